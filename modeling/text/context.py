@@ -1,0 +1,148 @@
+"""Which parts of an English note are negated, hypothetical or about a relative.
+
+This is the ConText method: a cue phrase marks the words after or before it, up to a closing phrase or
+the end of the sentence.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from modeling.text.cues import ANSWERS, CUES, RELATIVES, Cue, Tag
+from modeling.text.family import family_sections, relative_cue
+from modeling.text.folding import fold
+from modeling.text.sentences import LONGEST_SENTENCE, sentence_spans
+from modeling.text.words import WORD, Span
+
+TAGS: tuple[Tag, ...] = ("negated", "hypothetical", "family")
+
+
+class Scope(NamedTuple):
+    """The words that a cue governs, without the cue itself."""
+
+    start: int
+    end: int
+    tag: Tag
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    cue: Cue
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    """A pattern for the longest of the phrases, shaped as a trie so that each letter is tried once."""
+    branches = []
+    for first, group in groupby(sorted(phrases, reverse=True), key=lambda phrase: phrase[:1]):
+        head = r"[\s-]{1,20}+" if first == " " else re.escape(first)
+        branches.append(head + _any_of(phrase[1:] for phrase in group) if first else r"\b")
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+_CUE = re.compile(rf"\b{_any_of(CUES.keys() - {';'})}|;")
+_ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
+# Breaks that punctuation makes, which a list of phrases cannot hold.
+_NEW_STATEMENT = re.compile(r",\s+(?:s?he|we|i|they|will|then|now)\b|(?<=\w):\s|\s[–—-]{1,2}\s")
+_NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
+_PHRASE_START = re.compile(r".*(?:[,;]|\bwith\b)", re.DOTALL)
+
+
+def scopes(text: str, *, around: Iterable[Span] | None = None) -> list[Scope]:
+    """The note's scopes in order of start. Each lies within a sentence; those of one tag never overlap.
+
+    With `around`, cues are sought only in the sentences that those spans touch, which is much faster.
+    """
+    folded = fold(text)
+    sentences = sentence_spans(text)
+    found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
+    for sentence in sentences if around is None else _touched(sentences, around):
+        if matches := list(_CUE.finditer(folded, *sentence)):
+            found.extend(_sentence_scopes(folded, sentence, matches))
+    return _merged(found)
+
+
+def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
+    """The tags of the scopes that overlap `start:end`, in the order of `TAGS`.
+
+    `scopes` is what `scopes()` returned, so it can be bisected: asking for every sentence stays linear.
+    """
+    tags = set()
+    index = bisect_right(scopes, end - 1, key=lambda scope: scope.start)
+    for scope in (scopes[earlier] for earlier in range(index - 1, -1, -1)):
+        if scope.end > start:
+            tags.add(scope.tag)
+        elif scope.start < start - LONGEST_SENTENCE:
+            break
+    return tuple(tag for tag in TAGS if tag in tags)
+
+
+def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
+    touched = set()
+    for start, end in spans:
+        index = bisect_right(sentences, start, key=lambda sentence: sentence[1])
+        while index < len(sentences) and sentences[index][0] < end:
+            touched.add(sentences[index])
+            index += 1
+    return sorted(touched)
+
+
+def _sentence_scopes(text: str, sentence: Span, matches: list[re.Match[str]]) -> Iterator[Scope]:
+    mentions = [_Mention(*match.span(), _cue_of(text, match, sentence)) for match in matches]
+    for index, (start, end, cue) in enumerate(mentions):
+        if cue.tag is None:
+            continue
+        if cue.after:
+            closers = (later.start for later in mentions[index + 1 :] if cue.tag in later.cue.ends)
+            yield from _forwards(text, end, next(closers, sentence[1]), cue.tag, cue.after)
+        if cue.before:
+            openers = (earlier.end for earlier in reversed(mentions[:index]) if cue.tag in earlier.cue.ends)
+            yield from _backwards(text, next(openers, sentence[0]), start, cue.tag, cue.before)
+
+
+def _cue_of(text: str, match: re.Match[str], sentence: Span) -> Cue:
+    phrase = " ".join(match[0].replace("-", " ").split())
+    if phrase in RELATIVES:
+        return relative_cue(text, match.span(), sentence)
+    if (
+        phrase in ANSWERS
+        and _ANSWER_ENDS.match(text, match.end(), sentence[1])
+        and text[sentence[0] : match.start()].rstrip().endswith((":", " -"))
+    ):
+        return Cue("negated", before=8)
+    return CUES[phrase]
+
+
+@cache
+def _words_up_to(count: int) -> re.Pattern[str]:
+    return re.compile(rf"\W*+(\w++(?:\W++\w++){{0,{count - 1}}})")
+
+
+def _forwards(text: str, start: int, limit: int, tag: Tag, reach: int) -> Iterator[Scope]:
+    if words := _words_up_to(reach).match(text, start, limit):
+        start, end = words.span(1)
+        pause = (_NEW_SUBJECT if tag == "family" else _NEW_STATEMENT).search(text, start, end)
+        yield Scope(start, pause.start() if pause else end, tag)
+
+
+def _backwards(text: str, limit: int, end: int, tag: Tag, reach: int) -> Iterator[Scope]:
+    if earlier_phrases := _PHRASE_START.match(text, limit, end):
+        limit = earlier_phrases.end()
+    if words := list(WORD.finditer(text, limit, end))[-reach:]:
+        yield Scope(words[0].start(), words[-1].end(), tag)
+
+
+def _merged(found: list[Scope]) -> list[Scope]:
+    merged: list[Scope] = []
+    latest: dict[Tag, int] = {}
+    for scope in sorted(found):
+        index = latest.get(scope.tag)
+        if index is not None and scope.start <= merged[index].end:
+            merged[index] = merged[index]._replace(end=max(scope.end, merged[index].end))
+        else:
+            latest[scope.tag] = len(merged)
+            merged.append(scope)
+    return merged

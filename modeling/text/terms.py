@@ -1,0 +1,71 @@
+"""One term of a keyword query, a word or a phrase with wildcards, and where it occurs in a text."""
+
+import re
+import unicodedata
+from functools import cache
+
+from modeling.text.folding import fold
+from modeling.text.words import Span
+
+_HYPHENS = r"\-\u2010-\u2015\u2212"
+_BETWEEN_WORDS = re.compile(rf"[\s{_HYPHENS}]+")
+# Chinese, Japanese and Thai are written without spaces, so any character may begin or end a word.
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+
+
+class Term:
+    def __init__(self, typed: str) -> None:
+        self.text = " ".join(unicodedata.normalize("NFC", fold(typed)).split())
+        spellings = dict.fromkeys([self.text, unicodedata.normalize("NFD", self.text)])
+        self._searches = [(_longest_literal(spelling), _compiled(spelling)) for spelling in spellings]
+
+    def find(self, folded: str) -> list[Span]:
+        """Where the term stands as whole words in a text that has been through `fold`."""
+        return [
+            match.span()
+            for literal, pattern in self._searches
+            if literal in folded
+            for match in pattern.finditer(folded)
+        ]
+
+
+@cache
+def _letter() -> str:
+    """`\\w` and the combining marks, which it leaves out although Hindi or Arabic words are full of them."""
+    marks = (chr(point) for point in range(0x300, 0x2000) if unicodedata.category(chr(point))[0] == "M")
+    return rf"[\w{''.join(marks)}]"
+
+
+def _longest_literal(term: str) -> str:
+    return max(re.split(rf"[*?\s{_HYPHENS}]", term), key=len)
+
+
+def _compiled(term: str) -> re.Pattern[str]:
+    words = [word for word in _BETWEEN_WORDS.split(term) if word]
+    pattern = f"{_BETWEEN_WORDS.pattern}+".join(_word_pattern(word) for word in words)
+    if _BETWEEN_WORDS.match(term[-1]):
+        pattern += rf"[{_HYPHENS}](?!\w)"  # "ER-" is a result, and not the start of "ER-positive".
+    return re.compile(pattern)
+
+
+def _word_pattern(word: str) -> str:
+    """A pattern that reads a word of the text once, however many wildcards there are.
+
+    Each piece between two stars takes its first place and keeps it, as a later one is never better.
+    """
+    letter = _letter()
+    first, *others = (re.escape(piece).replace(r"\?", letter) for piece in re.split(r"\*+", word))
+    if _needs_boundary(word[0]):
+        # Looking behind after the opening letters leaves the engine its fast search for a prefix.
+        opening = re.split(r"[*?]", word)[0]
+        literal = re.escape(opening)
+        first = f"{literal}(?<!{letter}{literal}){first[len(literal) :]}"
+    ending = f"(?!{letter})" if _needs_boundary(word[-1]) else ""
+    if not others:
+        return first + ending
+    middle = "".join(f"(?>{letter}*?{piece})" for piece in others[:-1])
+    return f"(?>{first}{middle}{letter}*{others[-1]}{ending})"
+
+
+def _needs_boundary(character: str) -> bool:
+    return character in "*?" or bool(re.match(_letter(), character) and not _UNSPACED.match(character))
