@@ -1,0 +1,129 @@
+"""Dates as people write them, as ISO dates that may be partial."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import Literal
+
+from dateutil import parser
+
+from modeling.errors import Refusal
+
+DateOrder = Literal["dmy", "mdy"]
+
+_LONGEST_DATE = 64
+_TIME = re.compile(
+    r"(?:T|:|,?\s+(?:at\s+)?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\.?)?"
+    r"(?:\s*(?:Z|UTC|GMT|[A-Z]{1,3}T)\b)?(?:\s*[+-]\d\d(?::?\d\d)?)?",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. ]+(\d\d?)(?:[-/. ]+(\d\d?))?)?\.?")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4}(?:\d\d)?Z?|\.0)?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
+_MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+# Excel's day numbers from 1982 to 2064. Smaller ones could be SAS's, which count from 1960.
+_EXCEL_SERIAL = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
+
+
+class _PastYears(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified else _full_year(year)
+
+
+_CALENDAR = _PastYears()
+
+
+class DateColumn:
+    """Reads one column's dates, all with day and month in the same order."""
+
+    def __init__(self, order: DateOrder | None, values: Callable[[], Iterable[tuple[int, str]]]) -> None:
+        """`values` gives the whole column with its lines; it is read only to settle the order."""
+        self._order = order
+        self._values = values
+        self._settled_by: tuple[int, str] | None = None
+
+    def read(self, line: int, value: str) -> str | None:
+        """Return "YYYY", "YYYY-MM" or "YYYY-MM-DD", or None for what is not a date."""
+        day_first, month_first = _readings(value)
+        if day_first == month_first:
+            return day_first
+        if self._order is None and not self._settle([(line, value)]) and not self._settle(self._values()):
+            raise _order_needed(f'Line {line}: "{value}" could be {day_first} or {month_first}.')
+        reading = day_first if self._order == "dmy" else month_first
+        if reading is None and self._settled_by:
+            other_line, other = self._settled_by
+            raise _order_needed(
+                f'Line {line} has "{value}" and line {other_line} has "{other}", '
+                "with day and month the other way round."
+            )
+        return reading
+
+    def _settle(self, values: Iterable[tuple[int, str]]) -> bool:
+        for line, value in values:
+            day_first, month_first = _readings(value)
+            if (day_first is None) != (month_first is None):
+                self._order = "dmy" if day_first else "mdy"
+                self._settled_by = line, value
+                return True
+        return False
+
+
+def _order_needed(cause: str) -> Refusal:
+    return Refusal(
+        f"{cause} Choose the date order (date_order; on the command line, --date-order dmy or mdy)."
+    )
+
+
+def _readings(value: str) -> tuple[str | None, str | None]:
+    """Return the date with the day first and with the month first."""
+    if len(value) > _LONGEST_DATE:
+        return None, None
+    # Without their times, a column's values repeat enough to be cached.
+    return _day_readings(_TIME.sub("", value) if ":" in value else value)
+
+
+@lru_cache(maxsize=1 << 15)
+def _day_readings(value: str) -> tuple[str | None, str | None]:
+    if match := _YEAR_LAST.fullmatch(value):
+        first, second, year = map(int, match.groups())
+        return _iso(_full_year(year), second, first), _iso(_full_year(year), first, second)
+    if match := _YEAR_FIRST.fullmatch(value) or _COMPACT.fullmatch(value):
+        reading = _iso(*(int(part) for part in match.groups() if part))
+    elif match := _MONTH_AND_YEAR.fullmatch(value):
+        reading = _iso(int(match[2]), int(match[1]))
+    elif match := _EXCEL_SERIAL.fullmatch(value):
+        reading = (date(1899, 12, 30) + timedelta(days=int(match[1]))).isoformat()
+    else:
+        reading = _with_named_month(value)
+    return reading, reading
+
+
+def _with_named_month(value: str) -> str | None:
+    if not any(_CALENDAR.month(word) for word in re.findall(r"[A-Za-z]+", value)):
+        return None
+    try:
+        # dateutil fills in what is missing, so two different fillings show what was written.
+        one, other = (
+            parser.parse(value, _CALENDAR, default=default, ignoretz=True)
+            for default in (datetime(2000, 1, 1), datetime(2004, 1, 2))
+        )
+    except (ValueError, ArithmeticError):
+        return None
+    if one.year != other.year:
+        return None
+    return _iso(one.year, one.month, one.day) if one.day == other.day else _iso(one.year, one.month)
+
+
+def _iso(*parts: int) -> str | None:
+    year, month, day = (*parts, 1, 1)[:3]
+    try:
+        return date(year, month, day).isoformat()[: 1 + 3 * len(parts)] if 1800 <= year < 3000 else None
+    except ValueError:
+        return None
+
+
+def _full_year(year: int) -> int:
+    """Take a two-digit year as the latest such year up to next year: notes are about the past."""
+    latest = date.today().year + 1
+    return latest - (latest - year) % 100 if year < 100 else year

@@ -1,0 +1,13 @@
+"""What an imported file may hold. docs/importing.md states the same figures."""
+
+ID_CHARACTERS = 200
+NOTE_TYPE_CHARACTERS = 200
+CODE_CHARACTERS = 40
+NOTE_CHARACTERS = 5_000_000
+ROW_CHARACTERS = 50_000_000
+COLUMNS = 2_000
+JSON_DEPTH = 50
+UNPACKED_BYTES = 50 * 10**9
+# Notes pack about 4 to 1, and heavily copied ones 50 to 1. Small files are exempt.
+PACKING_RATIO = 250
+PACKING_RATIO_FROM_BYTES = 100 * 10**6
