@@ -1,0 +1,23 @@
+"""Learning which passages answer a question. numba and scikit-learn load only when a model needs them."""
+
+from modeling.highlighting.interface import Example, Highlighting, Model, Passage, Progress
+from modeling.highlighting.methods import DEFAULT_METHOD, METHODS, Method, check_enough, check_settings, train
+from modeling.highlighting.model_file import dumps, loads
+from modeling.highlighting.settings import Setting
+
+__all__ = [
+    "DEFAULT_METHOD",
+    "METHODS",
+    "Example",
+    "Highlighting",
+    "Method",
+    "Model",
+    "Passage",
+    "Progress",
+    "Setting",
+    "check_enough",
+    "check_settings",
+    "dumps",
+    "loads",
+    "train",
+]

@@ -1,0 +1,77 @@
+"""What every highlighting method takes and gives."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from modeling.text.words import Span
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage, the steps done and their total, on the calling thread. It may raise to cancel."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A training record. `finished` says that nothing outside `spans` is evidence."""
+
+    text: str
+    label: bool | None
+    spans: Sequence[Span] = ()
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Code points `start:end` of a text. `weight`, from 0 to 1, ranks it among the others."""
+
+    start: int
+    end: int
+    weight: float
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Highlighting:
+    """A record's score, from 0 to 1, and its passages, best first.
+
+    `shortfall` is 0 unless the record was too long for an exact search. It then bounds how far the
+    passages' log-probability can be below the best.
+    """
+
+    score: float
+    passages: list[Passage]
+    shortfall: float = 0.0
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """What a method has learned, in the two forms that a model file holds."""
+
+    values: Mapping[str, Any]
+    arrays: Mapping[str, "np.ndarray"]
+
+
+class Highlighter(Protocol):
+    def highlight(self, text: str, words: int | None) -> Highlighting: ...
+
+    def parameters(self) -> Parameters: ...
+
+
+@dataclass(frozen=True)
+class Model:
+    """A trained highlighter and how it was made. `settings` includes those set from the data."""
+
+    method: str
+    seed: int
+    settings: dict[str, float]
+    summary: dict[str, Any]
+    highlighter: Highlighter
+
+    def highlight(self, text: str, words: int | None = None) -> Highlighting:
+        """Mark exactly `words` words, or all of a shorter text; with None, as many as the model sees fit."""
+        if words is not None and words < 0:
+            raise ValueError(f"Cannot highlight {words} words.")
+        return self.highlighter.highlight(text, words)

@@ -1,0 +1,113 @@
+"""The highlighting methods, and the checks that come before any of them trains."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Protocol, cast
+
+from modeling.errors import Refusal
+from modeling.highlighting.interface import Example, Highlighter, Model, Parameters, Progress
+from modeling.highlighting.settings import Setting
+from modeling.highlighting.wlr.settings import SETTINGS as WLR_SETTINGS
+from modeling.text.words import WORD
+
+FEWEST_OF_A_CLASS = 3
+
+
+class Implementation(Protocol):
+    """The two functions in a method's module."""
+
+    def train(
+        self,
+        examples: Sequence[Example],
+        *,
+        seed: int,
+        settings: Mapping[str, float],
+        terms: Sequence[str],
+        progress: Progress,
+    ) -> Model: ...
+
+    def restore(self, parameters: Parameters) -> Highlighter: ...
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    settings: Sequence[Setting]
+    module: str
+
+    def implementation(self) -> Implementation:
+        """Imported late, so that listing the methods does not load numba."""
+        return cast(Implementation, import_module(self.module))
+
+
+METHODS: Mapping[str, Method] = {
+    "wlr": Method(
+        title="Word-label regression",
+        summary="Learns a hidden label for each word from the records' labels and any underlinings; "
+        "best where the evidence is a long stretch on one topic.",
+        settings=WLR_SETTINGS,
+        module="modeling.highlighting.wlr.training",
+    ),
+}
+DEFAULT_METHOD = "wlr"
+
+
+def check_settings(method: str, settings: Mapping[str, object] | None) -> dict[str, float]:
+    """The given settings as numbers, with the defaults. Those left to the data are absent."""
+    if method not in METHODS:
+        raise Refusal(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    known = {setting.name: setting for setting in METHODS[method].settings}
+    checked = {name: setting.default for name, setting in known.items() if setting.default is not None}
+    for name, value in (settings or {}).items():
+        if name not in known:
+            raise Refusal(f"The method {method} has no setting {name!r}. It has: {', '.join(known)}.")
+        if value is not None and value != "":
+            checked[name] = known[name].checked(value)
+    return checked
+
+
+def check_enough(positives: int, negatives: int) -> None:
+    """Refuse, saying what is missing, unless these counts of records are enough to train on."""
+    if min(positives, negatives) >= FEWEST_OF_A_CLASS:
+        return
+    missing = " and ".join(
+        f"{FEWEST_OF_A_CLASS - count} more labelled {answer}"
+        for answer, count in (("yes", positives), ("no", negatives))
+        if count < FEWEST_OF_A_CLASS
+    )
+    raise Refusal(
+        f"Training needs at least {FEWEST_OF_A_CLASS} positive and {FEWEST_OF_A_CLASS} negative records "
+        f"with text, and has {positives:,} positive and {negatives:,} negative. Add {missing}."
+    )
+
+
+def train(
+    examples: Sequence[Example],
+    *,
+    method: str = DEFAULT_METHOD,
+    seed: int = 0,
+    settings: Mapping[str, float] | None = None,
+    terms: Sequence[str] = (),
+    progress: Progress = lambda stage, done, total: None,
+) -> Model:
+    """Train a model. `terms` are the positive words and phrases of the keyword query, if there is one."""
+    checked = check_settings(method, settings)
+    if seed < 0:
+        raise Refusal(f"The seed must be 0 or more, not {seed}.")
+    usable = [_labelled(example) for example in examples if _teaches(example)]
+    labels = [example.label for example in usable]
+    check_enough(labels.count(True), labels.count(False))
+    implementation = METHODS[method].implementation()
+    return implementation.train(usable, seed=seed, settings=checked, terms=terms, progress=progress)
+
+
+def _teaches(example: Example) -> bool:
+    informed = example.label is not None or example.finished or bool(example.spans)
+    return informed and WORD.search(example.text) is not None
+
+
+def _labelled(example: Example) -> Example:
+    """Where a record has no label, its underlinings give one: evidence was found, or there is none."""
+    return example if example.label is not None else replace(example, label=bool(example.spans))

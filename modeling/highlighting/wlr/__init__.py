@@ -1,0 +1,1 @@
+"""Word-label regression: a hidden label for each word, and a regression on their shares."""
