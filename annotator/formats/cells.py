@@ -14,6 +14,7 @@ _NULLS = frozenset({"", "NULL", "null", "\\N"})
 _MISSING = frozenset({"", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "-", "."})
 _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _CODE = re.compile(r"""[^\s,;|\[\]{}"']+""")
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(?:\.0+)?")
 LABELS = {
     **dict.fromkeys(["1", "1.0", "1,0", "1.00", "yes", "y", "true", "t", "positive", "pos"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "0.00", "no", "n", "false", "f", "negative", "neg"], False),
@@ -71,13 +72,18 @@ def read_spans(text: str, note_length: int) -> tuple[Span, ...]:
         listed = json.loads(text)
     except (ValueError, RecursionError):
         listed = None
-    if not isinstance(listed, list) or not all(map(_is_span, listed)):
-        raise BadRow("The spans are not a list of [start, end] pairs of whole numbers.")
-    for start, end, *_ in listed:
+    if not isinstance(listed, list) or not all(
+        isinstance(span, list) and len(span) in (2, 3) for span in listed
+    ):
+        raise BadRow("The spans are not a list of [start, end] pairs.")
+    spans = tuple(dict.fromkeys((_offset(start), _offset(end)) for start, end, *_ in listed))
+    for start, end in spans:
         if not 0 <= start < end <= note_length:
             raise BadRow(f"The span [{start}, {end}] is no passage of a note of {note_length:,} characters.")
-    return tuple(dict.fromkeys((start, end) for start, end, *_ in listed))
+    return spans
 
 
-def _is_span(span: Any) -> bool:
-    return isinstance(span, list) and len(span) in (2, 3) and type(span[0]) is type(span[1]) is int
+def _offset(value: Any) -> int:
+    if whole := _WHOLE_NUMBER.fullmatch(str(value)):
+        return int(whole[1])
+    raise BadRow("A span's start or end is not a whole number.")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
+from annotator.formats.cells import storable
 from modeling.errors import Refusal
 
 FIELDS: Mapping[str, str] = {
@@ -25,7 +27,7 @@ USUAL_NAMES: Mapping[str, list[str]] = {
         "patient": "patient_id patient mrn person_id subject_id pat_id patient_key patient_number "
         "patient_mrn pat_mrn_id medical_record_number",
         "id": "id record_id document_id doc_id report_id",
-        "note_id": "note_id text_id row_id",
+        "note_id": "note_id text_id",
         "text": "text note_text report_text document_text note notes report body content",
         "date": "date note_date text_date chart_date report_date document_date service_date "
         "note_datetime chart_time datetime",
@@ -38,6 +40,7 @@ USUAL_NAMES: Mapping[str, list[str]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Return a column name without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold() or name
@@ -58,7 +61,7 @@ def choose_columns(header: Sequence[str], overrides: Mapping[str, str | None]) -
             raise Refusal(f'There is no field "{field}". The fields are: {", ".join(FIELDS)}.')
         chosen[field] = find_column(name, header) if name else None
         if name and chosen[field] is None:
-            raise Refusal(f'The file has no column "{name}". {list_columns(header)}')
+            raise Refusal(f'The file has no column "{storable(name)}". {list_columns(header)}')
     free = {fold(column): column for column in reversed(header) if column not in chosen.values()}
     for field in FIELDS.keys() - chosen.keys():
         chosen[field] = next((free[name] for name in map(fold, USUAL_NAMES[field]) if name in free), None)
@@ -67,7 +70,7 @@ def choose_columns(header: Sequence[str], overrides: Mapping[str, str | None]) -
 
 def list_columns(header: Sequence[str]) -> str:
     # In a file without a header these are a row's values, and a message must not quote a note.
-    if not header or any(len(name) > 64 or len(name.split()) > 4 for name in header):
+    if any(len(name) > 64 or len(name.split()) > 4 or name[:1].isdigit() for name in header):
         names = [name for name in header if re.fullmatch(r"[^\W\d]\w{0,63}", name)]
         return f"Check that it has a header row. Its columns include: {', '.join(names[:50]) or 'none'}."
-    return f"Its columns are: {', '.join(header[:50])}{', ...' if len(header) > 50 else '.'}"
+    return storable(f"Its columns are: {', '.join(header[:50])}{', ...' if len(header) > 50 else '.'}")

@@ -14,7 +14,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 _LONGEST_DATE = 64
 _TIME = re.compile(
-    r"(?:T|:|,?\s+(?:at\s+)?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s*[ap]\.?m\.?)?"
+    r"(?:T|:|,?\s+(?:at\s+)?)\d\d?(?::\d\d(?::\d\d)?|\.\d\d\.\d\d\b)(?:[.,]\d+)?(?:\s*[ap]\.?m\.?)?"
     r"(?:\s*(?:Z|UTC|GMT|[A-Z]{1,3}T)\b)?(?:\s*[+-]\d\d(?::?\d\d)?)?",
     re.IGNORECASE,
 )
@@ -80,7 +80,7 @@ def _readings(value: str) -> tuple[str | None, str | None]:
     if len(value) > _LONGEST_DATE:
         return None, None
     # Without their times, a column's values repeat enough to be cached.
-    return _day_readings(_TIME.sub("", value) if ":" in value else value)
+    return _day_readings(_TIME.sub("", value) if len(value) > len("YYYY-MM-DD") else value)
 
 
 @lru_cache(maxsize=1 << 15)

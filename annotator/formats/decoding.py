@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -16,7 +17,8 @@ from modeling.errors import Refusal
 Progress = Callable[[int, int], None]
 
 BLOCK_BYTES = 1 << 18
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
+_UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
 _SIGNATURES = {
     b"PK\x03\x04": "an Excel workbook or another zip archive",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
@@ -26,29 +28,32 @@ _SIGNATURES = {
     b"<?xml": "an XML file",
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+_UTF8_READ_AS_CP1252 = re.compile("[ÂÃÎ][\\xa0-\\xbf]|â[€‰†]|ðŸ|ï»¿")
 _SAVE_AS = "Save the notes as CSV or JSON Lines, in UTF-8."
 
 
 def read_text(path: Path, progress: Progress) -> Generator[str, None, None]:
     """Yield the file's text in blocks, with its line ends untouched."""
-    decoder = None
+    encoding, decoder, line = "ascii", codecs.getincrementaldecoder("ascii")(), 1
     for number, block in enumerate(_read_bytes(path, progress)):
         if number == 0:
             _refuse_known_binary(block)
         # ASCII says nothing of the encoding, so the choice waits for a block that does.
-        if decoder is None and (not block.isascii() or (number == 0 and b"\0" in block)):
-            decoder = codecs.getincrementaldecoder(_encoding(block))("surrogatepass")
+        wide = number == 0 and b"\0" in block[:2]
+        if encoding == "ascii" and (wide or not block.isascii()):
+            encoding = _encoding(block, _UNMARKED_UTF16 if wide else _ENCODINGS)
+            decoder = codecs.getincrementaldecoder(encoding)("surrogatepass")
         try:
-            text = decoder.decode(block, final=not block) if decoder else block.decode("ascii")
-        except UnicodeDecodeError:
-            raise Refusal(
-                f"The file changes its encoding, or is damaged, after byte {number * BLOCK_BYTES:,}. "
-                + _SAVE_AS
-            ) from None
+            text = decoder.decode(block, final=not block)
+        except UnicodeDecodeError as error:
+            raise _mixed_encodings(line + block.count(b"\n", 0, error.start)) from None
         if number == 0:
             text = text.lstrip("\ufeff")
-            if len(_CONTROLS.findall(text)) > 5 + len(text) // 20:
+            if len(_CONTROLS.findall(text)) > 5 + len(text) // 4:
                 raise Refusal(f"This is not a text file. {_SAVE_AS}")
+        if encoding == "cp1252" and (garbled := _UTF8_READ_AS_CP1252.search(text)):
+            raise _mixed_encodings(line + text.count("\n", 0, garbled.start()))
+        line += text.count("\n")
         yield text
 
 
@@ -107,8 +112,20 @@ def _refuse_known_binary(start: bytes) -> None:
             raise Refusal(f"This is {kind}, which cannot be imported. {_SAVE_AS}")
 
 
-def _encoding(block: bytes) -> str:
-    match = charset_normalizer.from_bytes(block, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+def _encoding(block: bytes, candidates: list[str]) -> str:
+    # The library ranks readings by how much they look like prose, which lab values and symbols do not.
+    # In a table of notes, the right reading is the one richest in ASCII.
+    matches = charset_normalizer.from_bytes(
+        block, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
         raise Refusal(f"This is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
-    return match.encoding
+    return max(matches, key=lambda match: _ascii_share(str(match))).encoding
+
+
+def _ascii_share(text: str) -> float:
+    return len(text.encode("ascii", "ignore")) / (len(text) or 1)
+
+
+def _mixed_encodings(line: int) -> Refusal:
+    return Refusal(f"Line {line}: the file mixes encodings, or is damaged. {_SAVE_AS}")

@@ -14,7 +14,7 @@ from annotator.formats.rows import Problem, Row, Rows
 from modeling.errors import Refusal
 
 _SEPARATORS = ",;\t|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|:^~])"?[,;\t]*[\r\n]', re.IGNORECASE)
 _ROWS_SEARCHED_FOR_HEADER = 50
 
 # The setting belongs to the process, so it is only ever raised.
@@ -44,13 +44,18 @@ def read_delimited(start: str, blocks: Iterable[str], is_known: Callable[[str], 
         # The header comes again where files were joined end to end.
         if not any(map(str.strip, cells)) or cells == header_cells:
             continue
-        if len(cells) != width:
-            shape = f"The row has {len(cells)} cells and the header {width}."
-            if any(map(str.strip, cells[width:])):
-                yield Problem(line, f"{shape} Put quotes around cells that hold the separator.", True)
-                continue
-            cells = cells[:width] + [""] * (width - len(cells))
-        yield Row(line, names, cells)
+        if len(cells) == width:
+            yield Row(line, names, cells)
+            continue
+        shape = (
+            f"The row has {len(cells)} cells and the header {width}. "
+            "Check that cells with a separator or a line break are in quotes."
+        )
+        if any(map(str.strip, cells[width:])):
+            yield Problem(line, shape, True)
+        else:
+            remark = shape if any(map(str.strip, header_cells[len(cells) :])) else ""
+            yield Row(line, names, (cells + [""] * width)[:width], remark=remark)
 
 
 def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
@@ -96,10 +101,14 @@ def _unreadable(line: int, error: csv.Error) -> Refusal:
 def _find_header(start: str, is_known: Callable[[str], bool]) -> _Header:
     """Choose the row and separator that give most known names, or else the first full row of a table."""
     declared = _SEPARATOR_LINE.match(start)
-    separators = declared[1] if declared and declared[1] not in '"\r ' else _SEPARATORS
+    separators = declared[1] if declared else _SEPARATORS
+    readings = [
+        list(islice(_loose_rows(start, separator, bool(declared)), _ROWS_SEARCHED_FOR_HEADER))
+        for separator in separators
+    ]
+    several_columns = any(_is_wide_table(rows[1:]) for rows in readings)
     ranked = []
-    for separator in separators:
-        rows = list(islice(_loose_rows(start, separator, bool(declared)), _ROWS_SEARCHED_FOR_HEADER))
+    for rows in readings:
         widths = Counter(len(row.cells) for row in rows)
         for place, row in enumerate(rows):
             filled = [cell.strip() for cell in row.cells if cell.strip()]
@@ -107,11 +116,18 @@ def _find_header(start: str, is_known: Callable[[str], bool]) -> _Header:
             # One known word further down is more likely a value, such as the note type "report".
             if known == 1 and place > 0 and any(cell[0].isdigit() for cell in filled):
                 known = 0
+            # Alone above a table, "Notes" is its title.
+            if len(filled) == 1 and several_columns:
+                known = 0
             alike = widths[len(row.cells)] if len(filled) > 1 else 0
             ranked.append(((known, alike, -row.line), row))
     if not ranked:
         raise Refusal("The file is empty.")
     return max(ranked, key=lambda pair: pair[0])[1]
+
+
+def _is_wide_table(rows: list[_Header]) -> bool:
+    return len(rows) > 1 and all(len(row.cells) == len(rows[0].cells) > 2 for row in rows)
 
 
 def _loose_rows(start: str, separator: str, skip_first: bool) -> Iterator[_Header]:

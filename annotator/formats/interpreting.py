@@ -8,13 +8,14 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from annotator.formats import cells, limits
-from annotator.formats.columns import choose_columns, find_column
+from annotator.formats.columns import FIELDS, choose_columns, find_column
 from annotator.formats.dates import DateColumn, DateOrder
 from annotator.formats.rows import BadRow, Problem, Row, Rows
 from modeling.errors import Refusal
 from modeling.text.words import Span
 
 _EXCEL_CELL_CHARACTERS = 32_767
+_NO_VALUES = dict.fromkeys(FIELDS, "")
 
 
 @dataclass(frozen=True)
@@ -57,23 +58,30 @@ class Interpreter:
         }
 
     def read(self, row: Row) -> list[NoteRow | Problem]:
-        warnings: list[str] = []
+        warnings = [row.remark] if row.remark else []
         try:
             note = self._note(row, warnings)
         except BadRow as error:
-            return [Problem(row.line, str(error), skipped=True)]
+            return [Problem(row.line, f"{error} {row.remark}".strip(), skipped=True)]
         return [note, *(Problem(row.line, warning, skipped=False) for warning in warnings)]
 
     def _note(self, row: Row, warnings: list[str]) -> NoteRow:
         positions, others = self._layout(row.names)
-        written = [cells.as_text(cell) for cell in row.cells]
-        texts = [cells.storable(text) for text in written]
-        if texts != written:
+        texts = row.cells
+        try:
+            whole = "".join(texts)
+        except TypeError:  # JSON values other than strings
+            for name in ("text", "patient", "id", "note_id"):
+                if name in positions and isinstance(texts[positions[name]], (list, dict, bool)):
+                    raise BadRow(f'The value of "{name}" is not text.') from None
+            texts = [cells.as_text(cell) for cell in texts]
+            whole = "".join(texts)
+        if cells.storable(whole) != whole:
+            texts = [cells.storable(text) for text in texts]
             warnings.append("NUL or another character that cannot be stored was replaced by \ufffd.")
-        for name in ("text", "patient", "id", "note_id"):
-            if name in positions and isinstance(row.cells[positions[name]], (list, dict, bool)):
-                raise BadRow(f'The value of "{name}" is not text.')
-        values = dict.fromkeys(self._columns, "") | {name: texts[at] for name, at in positions.items()}
+        values = _NO_VALUES.copy()
+        for name, at in positions.items():
+            values[name] = texts[at]
 
         text = cells.read_note(values["text"])
         if len(text) > limits.NOTE_CHARACTERS:
@@ -187,7 +195,7 @@ def _codes(cell: str, warnings: list[str]) -> tuple[str, ...]:
     if not cell:
         return ()
     codes = cells.read_codes(cell)
-    kept = tuple(code for code in codes if len(code) <= limits.CODE_CHARACTERS)
-    if kept != codes:
-        warnings.append(f"A code of over {limits.CODE_CHARACTERS} characters was left out.")
-    return kept
+    if max(map(len, codes), default=0) <= limits.CODE_CHARACTERS:
+        return codes
+    warnings.append(f"A code of over {limits.CODE_CHARACTERS} characters was left out.")
+    return tuple(code for code in codes if len(code) <= limits.CODE_CHARACTERS)

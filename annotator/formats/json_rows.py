@@ -13,7 +13,8 @@ from modeling.errors import Refusal
 
 # Decimal keeps the last digit of the code 593.70; NaN is how pandas writes a missing value.
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None, strict=False)
-_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
+_COMMENTS = ("#", "//", "```")
+_JSON = re.compile(r"\s*(?:(?:#|//|```)[^\r\n]*[\r\n]\s*)*+(\{|\[\s*[{\]])")
 _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _NESTED_NAMES = ("id", "patient", "codes", "index_date", "note_id", "date", "note_type", "text")
@@ -40,7 +41,8 @@ def read_json(start: str, blocks: Iterable[str]) -> Rows:
 def _lines(blocks: Iterable[str]) -> Iterator[tuple[int, Any]]:
     for line, text in enumerate(split_lines(blocks), 1):
         # Files joined end to end bring their byte-order marks along.
-        if text := text.strip().lstrip("\ufeff").rstrip(","):
+        text = text.strip().lstrip("\ufeff").rstrip(",")
+        if text and not text.startswith(_COMMENTS):
             try:
                 yield line, _DECODER.decode(text)
             except (ValueError, ArithmeticError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from annotator.formats import cells
+from annotator.formats import cells, limits
 from annotator.formats.columns import FIELDS, USUAL_NAMES, choose_columns, fold, list_columns
 from annotator.formats.decoding import Progress, read_text
 from annotator.formats.delimited import read_delimited
@@ -47,7 +47,7 @@ def preview(path: Path, options: Options) -> Preview:
         for row in rows:
             interpreter.read(row)
     except Refusal as refusal:
-        problem = cells.storable(str(refusal))
+        problem = str(refusal)
     return Preview(
         header=[cells.storable(name) for name in header],
         columns={field: column and cells.storable(column) for field, column in columns.items()},
@@ -101,7 +101,10 @@ def _header(start: list[Row | Problem]) -> list[str]:
             f" Line {start[0].line}: {start[0].message}" if start and isinstance(start[0], Problem) else ""
         )
         raise Refusal(f"The file has no rows that can be read.{cause}")
-    return list(dict.fromkeys(chain(*shapes)))
+    header = list(dict.fromkeys(chain(*shapes)))
+    if len(header) > limits.COLUMNS:
+        raise Refusal(f"The file has {len(header):,} columns, over the limit of {limits.COLUMNS:,}.")
+    return header
 
 
 def _require_text(header: list[str], columns: dict[str, str | None]) -> None:

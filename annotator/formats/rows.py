@@ -23,6 +23,8 @@ class Row:
     cells: list[Any]
     # Set where the file itself groups notes into records, which no option then regroups.
     record_metadata: Mapping[str, Any] | None = None
+    # Something odd about the row's form, to tell the user whether it is kept or not.
+    remark: str = ""
 
 
 Rows = Iterator[Row | Problem]
