@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from annotator.demo.chart import Chart
 
 _MENOPAUSE = 52
+_CATARACT_AGE = 62
 _FIVE_YEARS = timedelta(5 * 365)
 _PERSONAL_HISTORY = "V10.3/Z85.3"
 BREAST_CANCER = "{174.9/C50.91<side_digit>|174.4/C50.41<side_digit>|174.9/C50.919}"
@@ -62,6 +63,8 @@ def invasive(chart: Chart) -> None:
     if has_radiation:
         day = _irradiate(chart, day, code, target="breast" if keeps_breast else "chest wall")
     _follow(chart, found, day, code, is_hormonal=subtype == "hormonal", keeps_breast=keeps_breast)
+    if subtype == "her2":
+        chart.revisit("therapy", "<on_trastuzumab>", until=found + timedelta(450))
 
 
 def in_situ(chart: Chart) -> None:
@@ -99,8 +102,9 @@ def remote(chart: Chart) -> None:
 def recurrent(chart: Chart) -> None:
     remote(chart)
     day = chart.after(chart.closes, -420, -300)
-    chart.entries = [entry for entry in chart.entries if entry.section != "plans"]
+    chart.forget("plans")
     chart.revisit("plans", "<remote_plan>", until=day)
+    chart.treatments.append((day - timedelta(90), chart.closes))
     codes = f"{BREAST_CANCER} 198.5/C79.51"
     chart.visit(day, "bone_pain_emergency", "724.2/M54.5")
     day = chart.after(day, 6, 12)
@@ -128,14 +132,11 @@ def mentioned_once(chart: Chart) -> None:
 
 def add_side_visit(chart: Chart, remark: str) -> None:
     """A visit about something else, in which the remark is made in passing."""
-    note, codes = chart.random.choice(
-        [
-            ("cataract_evaluation", "366.9/H26.9"),
-            ("shoulder_visit", "726.10/M75.80"),
-            ("skin_visit", "702.19/L82.1"),
-        ]
-    )
-    chart.visit(chart.some_day(), note, codes, remark=remark)
+    day = chart.some_day()
+    visits = [("shoulder_visit", "726.10/M75.80"), ("skin_visit", "702.19/L82.1")]
+    if chart.age(day) >= _CATARACT_AGE:
+        visits.append(("cataract_evaluation", "366.9/H26.9"))
+    chart.visit(day, *chart.random.choice(visits), remark=remark)
 
 
 def _settle_long_ago(chart: Chart, *, keeps_breast: bool) -> None:
@@ -198,6 +199,7 @@ def _irradiate(chart: Chart, ready: date, code: str, *, target: str) -> date:
 def _follow(
     chart: Chart, found: date, treated: date, code: str, *, is_hormonal: bool, keeps_breast: bool
 ) -> None:
+    chart.treatments.append((found - timedelta(10), treated + timedelta(30)))
     chart.revisit("mammogram", "", since=found - timedelta(330))
     chart.revisit("plans", "<active_plan>", since=found + timedelta(25), until=treated)
     chart.revisit("plans", "<survivor_plan>", since=treated)
@@ -222,3 +224,5 @@ def _change_breast_care(chart: Chart, since: date, *, keeps_breast: bool) -> Non
     if chart.is_female:
         chart.revisit("breast_screening", "Continue yearly mammogram.", since=since)
         chart.revisit("mammogram", f"mammogram_after_{surgery}", since=since)
+    else:
+        chart.revisit("breast_screening", "<advice_for_men>", since=since)

@@ -37,6 +37,7 @@ class Chart:
     facts: dict[str, str] = field(default_factory=dict)
     visits: list[Visit] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+    treatments: list[tuple[date, date]] = field(default_factory=list)
     bills: list[tuple[date, str]] = field(default_factory=list)
 
     def chance(self, probability: float) -> bool:
@@ -52,6 +53,13 @@ class Chart:
 
     def some_day(self, *, days_left: int = 30) -> date:
         return self.after(self.opens, 30, (self.closes - self.opens).days - days_left)
+
+    def quiet_day(self) -> date:
+        """A day clear of cancer treatment, on which a note can leave it unmentioned."""
+        while True:
+            day = self.some_day()
+            if not any(start <= day <= end for start, end in self.treatments):
+                return day
 
     def say(self, template: str) -> str:
         return expand(template, self.facts, self.random)
@@ -80,6 +88,9 @@ class Chart:
     def revisit(self, section: str, template: str, since: date = date.min, until: date = date.max) -> None:
         """Add a line that is put in fresh words each time."""
         self.entries.append(Entry(section, template, since, until))
+
+    def forget(self, section: str) -> None:
+        self.entries = [entry for entry in self.entries if entry.section != section]
 
     def lines(self, section: str, day: date) -> list[str]:
         return [e.text for e in self.entries if e.section == section and e.since <= day < e.until]

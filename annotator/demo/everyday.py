@@ -32,8 +32,8 @@ def introduce(chart: Chart) -> None:
     chart.carry("family", "<unremarkable_family>")
     if chart.chance(0.6):
         chart.carry("surgeries", "<old_surgery>")
-    chart.revisit("breast_exam", "<normal_breast_exam>" if chart.is_female else "No hernia.")
-    chart.revisit("breast_screening", "<screening_advice>" if chart.is_female else "<advice_for_men>")
+    chart.revisit("breast_exam", "<normal_breast_exam>" if chart.is_female else "No adenopathy.")
+    chart.carry("breast_screening", "<screening_advice>" if chart.is_female else "<advice_for_men>")
     chart.revisit("mammogram", "screening_mammogram" if chart.is_female else "")
 
 
@@ -50,7 +50,7 @@ def _add_conditions(chart: Chart) -> list[str]:
         for name, entry in bank("conditions").items()
         if entry.get("from_age", 0) <= chart.age(chart.opens)
     ]
-    conditions = chart.random.sample(possible, chart.random.randint(2, 4))
+    conditions = chart.random.sample(possible, chart.random.randint(2, 5))
     for name in conditions:
         condition = bank("conditions")[name]
         chart.settle(**{f"{name}_drug": condition["drug"]})
@@ -80,15 +80,15 @@ def _add_mammograms(chart: Chart) -> None:
         note = chart.lines("mammogram", day)[-1]
         if note:
             chart.visit(day, note, "V76.12/Z12.31")
-        day = chart.after(day, 366 * (years_apart if note == "screening_mammogram" else 1), None)
-        day = chart.after(day, 0, 40)
+        due_in = 366 * (years_apart if note == "screening_mammogram" else 1)
+        day = chart.after(day, due_in, due_in + 40)
 
 
 def _add_episodes(chart: Chart, conditions: list[str]) -> None:
     traits = [*conditions, "female" if chart.is_female else "male"]
     possible = [episode for episode in bank("episodes").values() if episode.get("needs", traits[0]) in traits]
-    for episode in chart.random.sample(possible, chart.random.randint(4, 6)):
-        day = chart.some_day()
+    for episode in chart.random.sample(possible, chart.random.randint(5, 8)):
+        day = chart.quiet_day()
         if len(chart.visits) + len(episode["notes"]) > _MOST_NOTES:
             return
         for note in episode["notes"]:

@@ -27,7 +27,7 @@ def caregiver(chart: Chart) -> None:
     chart.settle(relative="sister")
     day = chart.some_day(days_left=400)
     chart.visit(day, "caregiver_visit", f"309.24/F43.22 {_FAMILY_HISTORY}")
-    chart.entries = [entry for entry in chart.entries if entry.section != "family"]
+    chart.forget("family")
     chart.carry("family", "<fathers_history>")
     chart.carry("family", f"Sister diagnosed with breast cancer in {day.year}.", since=day)
     _miscode(chart, day, 0.2)
@@ -84,9 +84,12 @@ def gene_carrier(chart: Chart) -> None:
     chart.visit(day, "risk_reduction_consult")
     day = chart.after(day, 40, 90)
     chart.visit(day, "preventive_mastectomy", "V50.41/Z40.01")
+    chart.treatments.append((day - timedelta(7), day + timedelta(45)))
     _miscode(chart, day, 0.4)
     chart.visit(chart.after(day, 4, 6), "preventive_pathology")
     chart.carry("surgeries", f"{{prophylactic |risk-reducing |}}bilateral mastectomy {day.year}", since=day)
+    later = chart.after(day, 150, 300)
+    chart.carry("surgeries", f"risk-reducing {{BSO|salpingo-oophorectomy}} {later.year}", since=later)
     chart.revisit("breast_exam", "S/p bilateral mastectomy with reconstruction, no nodules.", since=day)
     chart.revisit("breast_screening", "Mammograms no longer needed.", since=day)
     chart.revisit("mammogram", "", since=day)
@@ -112,11 +115,13 @@ def gynecomastia(chart: Chart) -> None:
 def _treat_other_cancer(chart: Chart, organ: str, codes: str) -> date:
     day = chart.some_day(days_left=800)
     chart.settle(cancer=f"{organ} cancer", resection=f"<{organ}_resection>", adjuvant=f"<{organ}_adjuvant>")
+    chart.treatments.append((day - timedelta(45), day + timedelta(240)))
     chart.visit(day, "resection_discharge", codes)
     chart.visit(chart.after(day, 2, 4), f"{organ}_pathology")
     chart.carry("problems", f"<cancer> ({day.year})", since=day)
     chart.carry("surgeries", f"<resection> {day.year}", since=day + timedelta(1))
     chart.carry("course", f"{day:%m/%Y}: <resection> for <cancer>.")
+    chart.revisit("plans", "<Cancer>, s/p surgery, followed at the cancer center.", day, day + timedelta(220))
     day = chart.after(day, 21, 35)
     chart.visit(day, "other_oncology_consult", codes)
     day = chart.after(day, 200, 230)
@@ -132,7 +137,7 @@ def _add_affected_relative(chart: Chart) -> None:
     chart.settle(relative="{mother|mother|sister|maternal aunt}", relative_age="<39..58>")
     if chart.facts["relative"] == "sister":
         chart.settle(relative_age="<36..42>")
-    chart.entries = [entry for entry in chart.entries if entry.section != "family"]
+    chart.forget("family")
     chart.carry("family", "<affected_relative> <fathers_history>")
     chart.bill(chart.opens, _FAMILY_HISTORY)
 

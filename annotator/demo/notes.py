@@ -20,7 +20,8 @@ def write_notes(chart: Chart, patient_id: str) -> list[DemoNote]:
     notes = []
     for number, visit in enumerate(sorted(chart.visits, key=lambda visit: visit.day), start=1):
         form = bank("notes")[visit.note]
-        text, evidence = lift_evidence(expand(form["text"], _facts(chart, visit), chart.random).strip())
+        marked = expand(form["text"], _facts(chart, visit), chart.random)
+        text, evidence = lift_evidence(marked.replace("..", "."))  # A sentence may end in "b.i.d."
         if form["type"] == "Pathology":
             text = hard_wrap(text)
         notes.append(

@@ -46,9 +46,14 @@ def _any_of(phrases: Iterable[str]) -> str:
 _CUE = re.compile(rf"\b{_any_of(CUES.keys() - {';'})}|;")
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
-_NEW_STATEMENT = re.compile(r",\s+(?:s?he|we|i|they|will|then|now)\b|(?<=\w):\s|\s[–—-]{1,2}\s")
+_NEW_STATEMENT = re.compile(
+    r""",\s+(?:s?he|we|i|they|will|then|now)\b | :\s | \s[–—-]{1,2}\s
+    | \s(?:seen|identified|noted),           # "no effusion seen, small nodule"
+    | (?<=recurrence)\sof\b                  # what has not recurred was once there""",
+    re.VERBOSE,
+)
 _NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
-_PHRASE_START = re.compile(r".*(?:[,;]|\bwith\b)", re.DOTALL)
+_PHRASE_START = re.compile(r".*(?:[,;]|:\s|\bwith\b)", re.DOTALL)
 
 
 def scopes(text: str, *, around: Iterable[Span] | None = None) -> list[Scope]:
@@ -91,7 +96,7 @@ def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
 
 
 def _sentence_scopes(text: str, sentence: Span, matches: list[re.Match[str]]) -> Iterator[Scope]:
-    mentions = [_Mention(*match.span(), _cue_of(text, match, sentence)) for match in matches]
+    mentions = [_mention(text, match, sentence) for match in matches]
     for index, (start, end, cue) in enumerate(mentions):
         if cue.tag is None:
             continue
@@ -103,17 +108,16 @@ def _sentence_scopes(text: str, sentence: Span, matches: list[re.Match[str]]) ->
             yield from _backwards(text, next(openers, sentence[0]), start, cue.tag, cue.before)
 
 
-def _cue_of(text: str, match: re.Match[str], sentence: Span) -> Cue:
-    phrase = " ".join(match[0].replace("-", " ").split())
+def _mention(text: str, match: re.Match[str], sentence: Span) -> _Mention:
+    start, end = match.span()
+    phrase = match[0] if match[0] in CUES else " ".join(match[0].replace("-", " ").split())
     if phrase in RELATIVES:
-        return relative_cue(text, match.span(), sentence)
-    if (
-        phrase in ANSWERS
-        and _ANSWER_ENDS.match(text, match.end(), sentence[1])
-        and text[sentence[0] : match.start()].rstrip().endswith((":", " -"))
-    ):
-        return Cue("negated", before=8)
-    return CUES[phrase]
+        return _Mention(start, end, relative_cue(text, (start, end), sentence))
+    if phrase in ANSWERS and _ANSWER_ENDS.match(text, end, sentence[1]):
+        label = text[sentence[0] : start].rstrip()
+        if label.endswith((":", " -")):
+            return _Mention(sentence[0] + len(label) - 1, end, Cue("negated", before=8))
+    return _Mention(start, end, CUES[phrase])
 
 
 @cache

@@ -34,10 +34,11 @@ _NEGATES_A_LIST = f"""no | denies | denied | deny | denying | without | w/o | ne
     | declines | declined | refuses | refused | fails to reveal | failed to reveal | failed to show
     | {_pairs(_IS, "negative for")} | {_pairs("no evidence | no history | no signs", "of")}
     | {_pairs("not | doesn't | didn't | don't | hasn't | haven't", "have | had | show | reveal | report")}
+    | {_pairs("has not | have not | had not", "seen | noted | found | observed | needed | required")}
     | {_pairs("not | doesn't | didn't", "demonstrate | endorse | experienced | noticed | suggest")}"""
 
 _NEGATES_A_FEW_WORDS = """not | cannot | can't | doesn't | didn't | don't | isn't | wasn't | aren't | weren't
-    | hasn't | haven't | hadn't | rather than | instead of | unlikely to be | no longer"""
+    | hasn't | haven't | hadn't | rather than | instead of | unlikely to be"""
 
 _NEGATES_BACKWARDS = f"""ruled out | unlikely | absent | {_pairs("not", _FOUND)}
     | {_pairs("no longer", "seen | present | identified | visualized")}
@@ -54,7 +55,7 @@ _SUPPOSES = """if | unless | in case of | in the event of | should she | should 
     | can't rule out | can not exclude | may be | may represent | may reflect | may need | may require
     | may have | might | could | would need | would require | consider | considering | candidate for"""
 
-_SUPPOSES_BACKWARDS = f"""{_pairs("not | cannot be | can not be | not been | not be", "ruled out | excluded")}
+_SUPPOSES_BACKWARDS = f"""{_pairs("not | cannot be | not been | not be", "ruled out | excluded")}
     | {_pairs("not entirely | cannot be entirely | not completely", "ruled out | excluded")}
     | {_pairs("to be | should be | must be", "ruled out | excluded | considered")}
     | {_pairs("is | are", "possible | suspected | a possibility")}"""
@@ -68,8 +69,9 @@ _LOOKS_LIKE_A_CUE = f"""{_pairs("no | without", "change | changes | interval cha
     | without difficulty | without complication | without complications | without incident
     | {_pairs("without | w/o", "contrast | iv contrast")} | with and without | with or without
     | not only | not necessarily | not certain | not sure | not changed | not significantly changed
-    | not improved | not tolerate | not tolerating | didn't tolerate | not otherwise specified | whether or not
-    | no special type | if needed | if possible | if necessary | as possible | as if | could not
+    | not improved | not tolerate | not tolerating | didn't tolerate | not otherwise specified
+    | whether or not | not always
+    | no special type | no longer | if needed | if possible | if necessary | as possible | as if | could not
     | risk of recurrence | {_pairs(_RECEPTORS, "negative")} | negative margins | negative nodes"""
 
 _NEW_CLAUSE = """; | but | however | although | though | except | whereas | nevertheless | otherwise
@@ -90,6 +92,7 @@ _LISTS = (
     (_NEGATES_BACKWARDS, Cue("negated", before=8)),
     (_pairs(_IS, "negative"), Cue("negated", before=3)),
     ("negative | neg", Cue("negated", before=1)),
+    ("a negative", Cue("negated", after=2)),
     ("none", Cue("negated")),
     (_SUPPOSES, Cue("hypothetical", after=15)),
     (_SUPPOSES_BACKWARDS, Cue("hypothetical", before=8)),

@@ -31,7 +31,8 @@ class _Token(NamedTuple):
 
 _QUOTES = '"“”„«»'
 _TOKEN = re.compile(
-    rf"""(?P<phrase>[{_QUOTES}][^{_QUOTES}]*+[{_QUOTES}]?) | (?P<mark>[()]) | (?P<comma>[,;，、]) | (?P<line>[\r\n])
+    rf"""(?P<phrase>[{_QUOTES}][^{_QUOTES}]*+[{_QUOTES}]?) | (?P<mark>[()])
+    | (?P<comma>[,;，、]) | (?P<line>[\r\n])
     | (?P<word>(?:[^\s(),;，、{_QUOTES}]|(?<=\d),(?=\d{{3}}\b))+)""",
     re.VERBOSE,
 )

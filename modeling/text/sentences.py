@@ -11,14 +11,19 @@ LONGEST_SENTENCE = 500
 # A line shorter than this was ended by its author, not by a margin.
 _NARROWEST_MARGIN = 45
 
-# "Ms" and "MR" are missing on purpose: in capitals they are diseases, so case matters here.
+# Case matters: "MS" and "MR" are diseases, and "ms" is a unit.
 _NEVER_FINAL = "Dr dr DR Drs Dra Mr mr Mrs mrs Ms Prof Sr Sra St vs Vs e.g i.e cf Fig fig approx Approx"
 _FINAL_BEFORE_CAPITAL = (
     "al etc inc jr pt Pt pts hx Hx dx Dx tx rx sx fx wk wks mo mos yr yrs hr hrs min sec tab tabs cap "
     "oz lb lbs neg pos abd ext bilat lt rt Lt Rt appt dept hosp resp sp spp aprox "
     "Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec"
 )
-_DANGLING = "a an and as at by for from in is no not of on or the to was were with without her his"
+_DANGLING = frozenset(
+    re.findall(
+        r"\w+", "a an and as at by for from in is no not of on or the to was were with without her his"
+    )
+)
+_NOT_DANGLING = (" A", " AS", " No", ": no", ": NO")  # Hepatitis A, aortic stenosis, an answer on a form.
 
 
 def _not_after(words: str) -> str:
@@ -37,25 +42,22 @@ _BOUNDARY = re.compile(
         (?<=[.!?…।؟]) (?P<closers>["'”’»)\]]{{0,3}}+) (?=\s)
         {_not_after(_NEVER_FINAL)}
         (?<!^\d\.) (?<!^\d\d\.) (?<![\s.]\s\d\.) (?<!:\s1\.)      # the number of a list's item
-        (?<![\n\r]\d\.) (?<![\n\r]\d\d\.) (?<!\s\s\d\d\.)
-        (?<!\bDr\.\s[A-Z]\.) (?!(?<=\bNo\.)\s\d)
+        (?<![\n\r]\d\.) (?<![\n\r]\d\d\.) (?<!\s\s\d\d\.) (?<![\n\r][A-Z]\.)
+        (?<!\bDr\.\s[A-Z]\.) (?<!\b[dm]r\s\.) (?!(?<=\bNo\.)\s\d)
         (?:
             (?=\s++[A-ZÀ-Þ•*\#-]|[ \t]*+[\n\r]\s*+\d\d?[.)]\s|\s*?\n\s*?\n)
           | (?<!\b[^\W\d]\.) {_not_after(_FINAL_BEFORE_CAPITAL)}  # E. coli, b.i.d. with food
         )
         \s++
-      | (?<=[a-z]{{3}}\.) (?=[A-Z][a-z])                          # a forgotten space
+      | (?=[A-Z][a-z]) (?<=[A-Za-z]{{3}}\.)                       # a forgotten space
       | (?<=[。！？]) \s*+
-      | (?<=\s) (?P<line>\s*+)
+      | (?<=\s) (?: (?<=\r)\n )?+ (?P<line>[^\S\n\r\f\u2028\u2029]*+) (?=[\w(<"'])  # perhaps a wrap
+      | (?<=\s) \s*+
     )
     """,
     re.VERBOSE,
 )
-_BLANK_LINE = re.compile(r"\n.*\n|\r.*\r|[\f\u2029]", re.DOTALL)
-_ITEM_OR_HEADING = re.compile(r"[-*•·#>]|\(?\w\w?[.)]\s|[^\W\d][\w/&]{0,20}(?: [\w/&]{1,20}){0,2}:\s")
-_UNFINISHED = re.compile(
-    rf"(?:,|\s(?:{_DANGLING.replace(' ', '|')}|{_DANGLING[2:].upper().replace(' ', '|')}))$"
-)
+_ITEM_OR_HEADING = re.compile(r"\(?(?:\d\d?|\w)[.)]\s|[^\W\d][\w/&]{0,20}+(?: [\w/&]{1,20}+){0,2}:\s")
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -64,14 +66,13 @@ def sentence_spans(text: str) -> list[Span]:
     start = len(text) - len(text.lstrip())
     for boundary in _BOUNDARY.finditer(text, start):
         kind = boundary.lastgroup
-        if kind == "closers":
-            end = boundary.end(kind)
-        elif kind == "line" and _is_wrapped(text, *boundary.span()):
+        if kind == "line" and _is_wrapped(text, *boundary.span()):
             continue
-        else:
-            end = boundary.start() + 1
-        if kind == "closers" and end - start <= LONGEST_SENTENCE and text[start].isalnum():
-            spans.append((start, end))
+        end = boundary.end(kind) if kind == "closers" else boundary.start() + 1
+        sentence = text[start:end].rstrip()
+        # Nearly every sentence opens or closes with a word, and needs no more work.
+        if len(sentence) <= LONGEST_SENTENCE and (sentence[:1].isalnum() or sentence[-2:-1].isalnum()):
+            spans.append((start, start + len(sentence)))
         else:
             spans.extend(_tidied(text, start, end))
         start = boundary.end()
@@ -81,15 +82,12 @@ def sentence_spans(text: str) -> list[Span]:
 
 def _is_wrapped(text: str, start: int, end: int) -> bool:
     """Whether the line break at `start:end` falls in the middle of a sentence."""
-    if end == len(text) or _BLANK_LINE.search(text, start, end) or _ITEM_OR_HEADING.match(text, end):
-        return False
-    before = text[max(0, start - 2 * _NARROWEST_MARGIN) : start + 1].splitlines()
-    line = before[-1].rstrip()
-    if _UNFINISHED.search(line[-9:]):
-        return True
-    opening = text[end]
+    line = text[max(0, start - 2 * _NARROWEST_MARGIN) : start + 1].splitlines()[-1].rstrip()
     reaches_margin = len(line) >= _NARROWEST_MARGIN and not line.endswith(":")
-    return reaches_margin and (not opening.isupper() or (line.isupper() and text[end : end + 9].isupper()))
+    runs_on = reaches_margin and (not text[end].isupper() or (line + text[end : end + 9]).isupper())
+    last_word = line.rpartition(" ")[2]
+    is_dangling = last_word.lower() in _DANGLING and not line.endswith(_NOT_DANGLING)
+    return (runs_on or is_dangling or line.endswith(",")) and not _ITEM_OR_HEADING.match(text, end)
 
 
 def _tidied(text: str, start: int, end: int) -> Iterator[Span]:

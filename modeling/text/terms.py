@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import cache
 
 from modeling.text.folding import fold
 from modeling.text.words import Span
@@ -11,6 +10,7 @@ _HYPHENS = r"\-\u2010-\u2015\u2212"
 _BETWEEN_WORDS = re.compile(rf"[\s{_HYPHENS}]+")
 # Chinese, Japanese and Thai are written without spaces, so any character may begin or end a word.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_LONGEST_STAR = 100
 
 
 class Term:
@@ -29,11 +29,12 @@ class Term:
         ]
 
 
-@cache
-def _letter() -> str:
-    """`\\w` and the combining marks, which it leaves out although Hindi or Arabic words are full of them."""
-    marks = (chr(point) for point in range(0x300, 0x2000) if unicodedata.category(chr(point))[0] == "M")
-    return rf"[\w{''.join(marks)}]"
+def _letter(word: str) -> str:
+    """`\\w` and the combining marks of the word's script, which it omits although Hindi is full of them."""
+    blocks = sorted({ord(character) // 128 * 128 for character in word} - {0})
+    nearby = (chr(point) for block in blocks for point in range(block, block + 128))
+    marks = "".join(character for character in nearby if unicodedata.category(character)[0] == "M")
+    return rf"[\w\u0300-\u036f{marks}]"
 
 
 def _longest_literal(term: str) -> str:
@@ -53,7 +54,9 @@ def _word_pattern(word: str) -> str:
 
     Each piece between two stars takes its first place and keeps it, as a later one is never better.
     """
-    letter = _letter()
+    word = word if word.strip("*") else "?*"
+    letter = _letter(word)
+    star = f"{letter}{{0,{_LONGEST_STAR}}}"
     first, *others = (re.escape(piece).replace(r"\?", letter) for piece in re.split(r"\*+", word))
     if _needs_boundary(word[0]):
         # Looking behind after the opening letters leaves the engine its fast search for a prefix.
@@ -63,9 +66,11 @@ def _word_pattern(word: str) -> str:
     ending = f"(?!{letter})" if _needs_boundary(word[-1]) else ""
     if not others:
         return first + ending
-    middle = "".join(f"(?>{letter}*?{piece})" for piece in others[:-1])
-    return f"(?>{first}{middle}{letter}*{others[-1]}{ending})"
+    middle = "".join(f"(?>{star}?{piece})" for piece in others[:-1])
+    return f"(?>{first}{middle}{star}{others[-1]}{ending})"
 
 
 def _needs_boundary(character: str) -> bool:
-    return character in "*?" or bool(re.match(_letter(), character) and not _UNSPACED.match(character))
+    return character in "*?" or bool(
+        re.match(_letter(character), character) and not _UNSPACED.match(character)
+    )
