@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -31,6 +32,17 @@ class Corpus:
     @property
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
+
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        return np.bincount(self.words, minlength=len(self.vocabulary))
+
+    def records(self) -> list[np.ndarray]:
+        return np.split(self.words, self.starts[1:-1])
+
+    def any_in_record(self, flags: np.ndarray) -> np.ndarray:
+        """From a flag for each word to a flag for each record."""
+        return np.logical_or.reduceat(flags, self.starts[:-1])
 
 
 def within_budget(examples: Sequence[Example], characters: int, rng: np.random.Generator) -> list[Example]:

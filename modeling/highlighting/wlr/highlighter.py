@@ -1,35 +1,115 @@
 """Highlighting with the averaged parameters."""
 
+from dataclasses import asdict, dataclass
+
 import numpy as np
 
 from modeling.highlighting.interface import Highlighting, Parameters, Passage
-from modeling.highlighting.viterbi import Chain, best_of_length
-from modeling.text.vocabulary import Vocabulary, word_offsets
+from modeling.highlighting.passages import Layout
+from modeling.highlighting.viterbi import Chain, best_at_price, best_of_length
+from modeling.text.vocabulary import Vocabulary
+
+# Evidence is in standard deviations of a training word's. These were tuned in those units.
+_CUT_COSTS = np.array([40.0, 8.0, 4.0])
+"""Of starting or ending a passage within a sentence, between sentences and between paragraphs."""
+_PART_OF_PEAK = 0.28
+_LEAST_EVIDENCE = 0.1
+_SHORT_PASSAGE_PADDING = 10
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """The numbers besides M and θ. Labels are in order of φ, and the first few are highlighted."""
+
+    highlighted: int
+    passage_words: float
+    gain_mean: float
+    gain_spread: float
+    score_intercept: float
+    score_of_peak: float
+    score_of_mean: float
+
+
+def word_gains(m: np.ndarray, theta: np.ndarray, highlighted: int) -> np.ndarray:
+    """For each word, the log-probability of staying highlighted on it, less that of staying out."""
+
+    def staying(group: slice) -> np.ndarray:
+        row = m[group].mean(axis=0)
+        return np.log((theta[:, group] * row[group]).sum(axis=1) / (theta * row).sum(axis=1))
+
+    return staying(slice(highlighted)) - staying(slice(highlighted, None))
+
+
+def peak_and_mean(evidence: np.ndarray, passage_words: float) -> tuple[float, float]:
+    """A record's mean evidence over its best stretch of a passage's length, and over all of it."""
+    window = min(round(passage_words), len(evidence))
+    running = np.append(0, np.cumsum(evidence))
+    return (running[window:] - running[:-window]).max() / window, running[-1] / len(evidence)
 
 
 class WordLabelHighlighter:
-    def __init__(self, vocabulary: Vocabulary, m: np.ndarray, theta: np.ndarray, share: float) -> None:
-        self.vocabulary, self.m, self.theta, self.share = vocabulary, m, theta, share
-        self.arrive, self.leave = np.log(theta), -np.log(theta @ m.T)
+    def __init__(self, vocabulary: Vocabulary, m: np.ndarray, theta: np.ndarray, decoding: Decoding) -> None:
+        self.vocabulary, self.m, self.theta, self.decoding = vocabulary, m, theta, decoding
+        theta = theta.astype(float)
+        gains = word_gains(m, theta, decoding.highlighted)
+        self._evidence = (gains - decoding.gain_mean) / decoding.gain_spread
+        self._arrive, self._leave = np.log(theta), -np.log(theta @ m.T)
+        self._steps = _steps_by_gap(m, decoding)
 
     def parameters(self) -> Parameters:
-        return Parameters(
-            {"words": self.vocabulary.words, "share": self.share}, {"m": self.m, "theta": self.theta}
-        )
+        values = {"words": self.vocabulary.words, "decoding": asdict(self.decoding)}
+        return Parameters(values, {"m": self.m, "theta": self.theta})
+
+    def chain(self, rows: np.ndarray, layout: Layout) -> Chain:
+        return Chain(self._steps, self._arrive, self._leave, rows, layout.gaps, self.decoding.highlighted)
 
     def highlight(self, text: str, words: int | None) -> Highlighting:
         rows = self.vocabulary.encode(text)
         if not len(rows):
             return Highlighting(0.0, [])
-        chain = Chain(np.log(self.m)[None], self.arrive, self.leave, rows, np.zeros(len(rows), np.uint8), 1)
-        length = int(self.share * len(rows)) + 1 if words is None else words
-        path = best_of_length(chain, min(length, len(rows)))
-        edges = np.flatnonzero(np.diff(path.labels == 0, prepend=False, append=False)).reshape(-1, 2)
-        starts, ends = word_offsets(text)
-        odds = self.arrive[rows, 0] - self.arrive[rows, 1]
+        layout, evidence, decoding = Layout(text), self._evidence[rows], self.decoding
+        peak, mean = peak_and_mean(evidence, decoding.passage_words)
+        chain = self.chain(rows, layout)
+        if words is None:
+            highlighted, shortfall = self._own_choice(chain, layout, evidence, peak), 0.0
+        else:
+            path = best_of_length(chain, min(words, len(rows)))
+            highlighted, shortfall = path.labels < chain.highlighted, path.shortfall
         passages = [
-            Passage(int(starts[a]), int(ends[b - 1]), float(1 / (1 + np.exp(-odds[a:b].mean()))))
-            for a, b in edges
+            Passage(*span, weight=_sigmoid(np.arcsinh(_density(evidence[run].sum(), run.stop - run.start))))
+            for run, span in layout.passages(highlighted)
         ]
         passages.sort(key=lambda passage: -passage.weight)
-        return Highlighting(float(1 / (1 + np.exp(-odds.mean()))), passages, path.shortfall)
+        log_odds = decoding.score_of_peak * np.arcsinh(peak) + decoding.score_of_mean * np.arcsinh(mean)
+        return Highlighting(_sigmoid(decoding.score_intercept + log_odds), passages, shortfall)
+
+    def _own_choice(self, chain: Chain, layout: Layout, evidence: np.ndarray, peak: float) -> np.ndarray:
+        """The stretches that come near the record's best; failing that, a sentence with any evidence."""
+        bar = max(_PART_OF_PEAK * peak, _LEAST_EVIDENCE)
+        price = self.decoding.gain_mean + self.decoding.gain_spread * bar
+        highlighted = best_at_price(chain, price).labels < chain.highlighted
+        if not highlighted.any():
+            firsts, ends = layout.sentence_firsts, layout.sentence_ends
+            densities = _density(np.add.reduceat(evidence, firsts), ends - firsts)
+            best = densities.argmax()
+            highlighted[firsts[best] : ends[best]] = densities[best] > 0
+        return highlighted
+
+
+def _steps_by_gap(m: np.ndarray, decoding: Decoding) -> np.ndarray:
+    """log M for each kind of gap, with the cost of entering or leaving a highlight set by the gap."""
+    inside = np.arange(len(m)) < decoding.highlighted
+    crosses = inside[:, None] != inside
+    # Short passages must be cheap to cut out; long ones must ride over their weak sentences.
+    length = decoding.passage_words
+    costs = _CUT_COSTS * decoding.gain_spread * min(1, length / 30) * max(1, length / 50) ** 0.5
+    own_cost = -np.log(m / m.sum(axis=1, keepdims=True))[crosses].mean()
+    return np.log(m) - (costs - own_cost)[:, None, None] * crosses
+
+
+def _density(total: np.ndarray, words: np.ndarray) -> np.ndarray:
+    return total / (words + _SHORT_PASSAGE_PADDING)
+
+
+def _sigmoid(x: float) -> float:
+    return float(np.exp(-np.logaddexp(0, -x)))

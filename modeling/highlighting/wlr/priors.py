@@ -6,34 +6,76 @@ import numpy as np
 
 from modeling.highlighting.corpus import BARRED, FREE, UNDERLINED, Corpus
 from modeling.highlighting.wlr.sampler import Priors
+from modeling.text.vocabulary import UNKNOWN
+
+# What is assumed with no underlinings. Each counts as one more underlined passage when there are some.
+_USUAL_SHARE = 0.1
+_USUAL_PASSAGE_WORDS = 30
+
+_SMOOTHING = 20
+_EVIDENCE_SPREAD = 0.5
+_BACKGROUND_CHANGE = 0.001
+_BACKGROUND_STRENGTH = 50
+_LOG_THETAS = np.linspace(-12, 12, 2401)
 
 
 def settings_from_data(corpus: Corpus) -> dict[str, float]:
     underlined = corpus.marks == UNDERLINED
-    read = np.count_nonzero(corpus.marks[np.repeat(corpus.positive, corpus.lengths)] == BARRED)
     passages = np.count_nonzero(np.diff(underlined, prepend=False) & underlined)
-    share = underlined.sum() / (underlined.sum() + read) if read and passages else 0.1
+    # Only in a positive record that was read to the end is the share known.
+    read = np.repeat(corpus.positive & ~corpus.any_in_record(corpus.marks == FREE), corpus.lengths)
+    share = ((underlined & read).sum() + _USUAL_PASSAGE_WORDS) / (
+        read.sum() + _USUAL_PASSAGE_WORDS / _USUAL_SHARE
+    )
+    share = float(np.clip(share, 0.001, 0.5))
     return {
-        "evidence_share": float(np.clip(share, 0.001, 0.9)),
-        "passage_words": float((underlined.sum() + 30) / (passages + 1)),
+        "evidence_share": share,
+        "passage_words": float(min((underlined.sum() + _USUAL_PASSAGE_WORDS) / (passages + 1), 10_000)),
         "transition_strength": 100.0 * len(corpus.words),
-        "word_strength": 20.0,
-        "regression_scale": float(5 / share),
+        "regression_scale": 1 / share,
     }
 
 
 def priors_for(corpus: Corpus, settings: Mapping[str, float]) -> Priors:
-    k = int(settings["labels"])
-    leave = 1 / 30
-    m = np.full((k, k), leave / (k - 1))
-    np.fill_diagonal(m, 1 - leave)
-    m[1:, 0] = leave
+    k, share = int(settings["labels"]), settings["evidence_share"]
+    leave = 1 - settings["stickiness"]
+    enter = leave * share / (1 - share)  # so that the chain spends `share` of its time underlined
+
+    m = np.full((k, k), (1 - enter) * _BACKGROUND_CHANGE / (k - 1))
+    m[0, 1:], m[1:, 0] = leave / (k - 1), enter
+    np.fill_diagonal(m, 0)
+    np.fill_diagonal(m, 1 - m.sum(axis=1))
+
+    # θ[w, 0] is centred where staying underlined on w gains w's evidence over staying out.
+    gains = np.log1p(enter * np.expm1(_LOG_THETAS)) - np.log1p(leave * np.expm1(-_LOG_THETAS))
     theta = np.ones((len(corpus.vocabulary), k))
-    positive = np.repeat(corpus.positive, corpus.lengths)
-    inside = (corpus.marks == UNDERLINED) | (positive & (corpus.marks == FREE))
-    a = np.bincount(corpus.words[inside], minlength=len(theta)) + 10
-    b = np.bincount(corpus.words[~inside], minlength=len(theta)) + 10
-    theta[:, 0] = np.sqrt(a / a.sum() / (b / b.sum()))
-    return Priors(
-        m, settings["transition_strength"] * m, theta, settings["word_strength"], settings["regression_scale"]
+    theta[:, 0] = np.exp(np.interp(_word_evidence(corpus), gains, _LOG_THETAS))
+    # Left loose, common words and the other labels come to explain records' labels by style.
+    theta_shape = settings["word_strength"] * np.outer(
+        1 + corpus.word_counts / _SMOOTHING, np.where(np.arange(k) == 0, 1, _BACKGROUND_STRENGTH)
     )
+    return Priors(m, settings["transition_strength"] * m, theta, theta_shape, settings["regression_scale"])
+
+
+def _word_evidence(corpus: Corpus) -> np.ndarray:
+    """Log-odds between the classes and, if any, the underlinings; cubed, so that a few words dominate."""
+    size = len(corpus.vocabulary)
+    records_with = np.zeros((2, size))
+    for record, positive in zip(corpus.records(), corpus.positive, strict=True):
+        records_with[int(positive), record] += 1  # a repeated index counts once
+    odds = _log_odds(records_with[1], records_with[0])
+
+    underlined = corpus.marks == UNDERLINED
+    if underlined.any():
+        outside = (corpus.marks == BARRED) | (np.repeat(~corpus.positive, corpus.lengths) & ~underlined)
+        odds += _log_odds(*(np.bincount(corpus.words[w], minlength=size) for w in (underlined, outside))) / 2
+    odds[UNKNOWN] = 0
+    evidence = odds**3
+    spread = np.sqrt(np.average(evidence**2, weights=corpus.word_counts))
+    return evidence * _EVIDENCE_SPREAD / max(spread, 1e-9)
+
+
+def _log_odds(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
+    """Each word's log-odds against the average word's, shrunk by imagined occurrences of the average word."""
+    rate = (inside.sum() + 1) / (inside.sum() + outside.sum() + 2)
+    return np.log1p(inside / (_SMOOTHING * rate)) - np.log1p(outside / (_SMOOTHING * (1 - rate)))

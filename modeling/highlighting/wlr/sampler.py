@@ -26,7 +26,7 @@ class Priors:
     m_mean: np.ndarray
     m_shape: np.ndarray
     theta_mean: np.ndarray
-    theta_shape: float
+    theta_shape: np.ndarray
     phi_scale: float
 
 
@@ -106,7 +106,7 @@ def _draw_theta(
     m: np.ndarray,
     counts: Counts,
     prior_mean: np.ndarray,
-    prior_shape: float,
+    prior_shape: np.ndarray,
     first: int,
     last: int,
     rng: np.random.Generator,
@@ -122,7 +122,7 @@ def _draw_theta(
     u, rate = np.empty(n_labels + 1), np.empty(n_labels)
     for w in range(first, last):
         for j in range(n_labels):
-            rate[j] = prior_shape / prior_mean[w, j]
+            rate[j] = prior_shape[w, j] / prior_mean[w, j]
         for i in range(n_labels + 1):
             if onto_word[w, i]:
                 z = 0.0
@@ -132,7 +132,7 @@ def _draw_theta(
                 for j in range(n_labels):
                     rate[j] += drawn * after[i, j]
         for j in range(n_labels):
-            theta[w, j] = max(rng.standard_gamma(prior_shape + on_word[w, j]) / rate[j], _SMALLEST)
+            theta[w, j] = max(rng.standard_gamma(prior_shape[w, j] + on_word[w, j]) / rate[j], _SMALLEST)
         for i in range(n_labels):
             if onto_word[w, i]:
                 drawn = u[i]
