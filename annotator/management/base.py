@@ -17,3 +17,8 @@ class PlainCommand(BaseCommand):
             return super().execute(*args, **options)
         except (Refusal, OSError) as error:
             raise CommandError(error) from error
+
+    def say(self, message: str) -> None:
+        """Tell the user, on standard error. Standard output is for results."""
+        self.stderr.write(message, style_func=str)
+        self.stderr.flush()

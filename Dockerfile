@@ -1,0 +1,14 @@
+FROM python:3.12-slim
+
+WORKDIR /source
+COPY requirements.txt .
+RUN pip install --no-cache-dir --requirement requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps .
+
+RUN useradd --create-home chartlight && install --directory --owner=chartlight /data
+USER chartlight
+WORKDIR /data
+ENV CHARTLIGHT_HOME=/data NUMBA_CACHE_DIR=/data/kernels PYTHONUNBUFFERED=1
+EXPOSE 8000
+CMD ["chartlight", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,96 @@
+"""The only way from an id in a request to an object.
+
+To a non-member, what exists and what does not look alike (404). A member without the role gets 403.
+"""
+
+from typing import TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from annotator.models import (
+    ApiToken,
+    Assignment,
+    Case,
+    Invitation,
+    Job,
+    Membership,
+    Project,
+    Question,
+    Role,
+    Task,
+    TrainedModel,
+    Upload,
+    User,
+)
+
+Row = TypeVar("Row", bound=Model)
+
+ROLE_FOR_TASK: dict[str, Role] = {
+    Task.UNDERLINE: Role.ANNOTATOR,
+    Task.REVIEW: Role.REVIEWER,
+    Task.ADJUDICATE: Role.ADJUDICATOR,
+}
+
+PATH_TO_PROJECT: dict[type[Model], str] = {
+    Project: "pk",
+    Case: "question__project",
+    TrainedModel: "question__project",
+} | dict.fromkeys([Invitation, Job, Membership, Question, Upload], "project")
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The request's user. Middleware and the API's permissions have turned strangers away already."""
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user
+
+
+def roles_in(request: HttpRequest, project_id: int | None) -> list[str]:
+    """The user's roles; 404 for a non-member."""
+    return get_object_or_404(Membership, user=signed_in(request), project=project_id).roles
+
+
+def as_member(request: HttpRequest, kind: type[Row], pk: int) -> Row:
+    roles_in(request, _project_of(kind, pk))
+    return get_object_or_404(kind, pk=pk)
+
+
+def as_admin(request: HttpRequest, kind: type[Row], pk: int) -> Row:
+    _require(request, _project_of(kind, pk), Role.ADMIN)
+    return get_object_or_404(kind, pk=pk)
+
+
+def question_for_task(request: HttpRequest, pk: int, task: str) -> Question:
+    _require(request, _project_of(Question, pk), ROLE_FOR_TASK[task])
+    return get_object_or_404(Question, pk=pk)
+
+
+def own_assignment(request: HttpRequest, pk: int) -> Assignment:
+    """Nobody, not even an admin, acts on another person's assignment."""
+    assignments = Assignment.objects.select_related("case__question", "case__document", "user")
+    assignment = get_object_or_404(assignments, pk=pk, user=signed_in(request))
+    _require(request, assignment.case.question.project_id, ROLE_FOR_TASK[assignment.task])
+    return assignment
+
+
+def own_token(request: HttpRequest, pk: int) -> ApiToken:
+    return get_object_or_404(ApiToken, pk=pk, user=signed_in(request))
+
+
+def site_admin(request: HttpRequest) -> User:
+    user = signed_in(request)
+    if not user.is_site_admin:
+        raise PermissionDenied("Only a site admin can create projects.")
+    return user
+
+
+def _require(request: HttpRequest, project_id: int | None, role: Role) -> None:
+    if role not in roles_in(request, project_id):
+        raise PermissionDenied(f"This needs the {role} role in the project.")
+
+
+def _project_of(kind: type[Model], pk: int) -> int | None:
+    return kind._default_manager.filter(pk=pk).values_list(PATH_TO_PROJECT[kind], flat=True).first()

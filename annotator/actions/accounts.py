@@ -1,0 +1,97 @@
+"""Accounts, invitations and API tokens."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from annotator.actions.audit import audit
+from annotator.actions.projects import grant
+from annotator.models import ApiToken, Invitation, Project, Role, User
+from modeling.errors import Refusal
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def digest_of(secret: str) -> str:
+    # The secrets are long and random, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@transaction.atomic
+def invite_first_admin() -> str | None:
+    """A new secret for creating the site admin, in place of any earlier one; None once there is one."""
+    if User.objects.filter(is_site_admin=True).exists():
+        return None
+    Invitation.objects.filter(project=None).delete()
+    return _new_invitation(None, "", Role.values)[1]
+
+
+@transaction.atomic
+def invite(
+    user: User, project: Project, *, roles: Sequence[str], invitee: str = ""
+) -> tuple[Invitation, str]:
+    invitation, secret = _new_invitation(project, invitee, roles)
+    audit(user, project.pk, "member.invite", invitation=invitation.pk)
+    return invitation, secret
+
+
+@transaction.atomic
+def withdraw_invitation(user: User, invitation: Invitation) -> None:
+    audit(user, invitation.project_id, "member.uninvite", invitation=invitation.pk)
+    invitation.delete()
+
+
+def find_invitation(secret: str) -> Invitation | None:
+    return Invitation.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """Use the invitation up. `user` may be new and unsaved."""
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Refusal("This link has just been used.")
+    user.is_site_admin |= invitation.project is None
+    try:
+        user.save()
+    except IntegrityError:
+        raise Refusal("That username is taken.") from None
+    # The first admin takes over the projects that the demo and the command line have made.
+    for project in [invitation.project] if invitation.project else Project.objects.all():
+        grant(project, user, invitation.roles)
+        audit(user, project.pk, "member.join", invitation=invitation.pk)
+
+
+def author_without_account(name: str) -> User:
+    """The author of work that was made elsewhere. Usernames that people choose cannot hold brackets."""
+    defaults = {"name": name, "is_active": False, "password": "!"}
+    return User.objects.get_or_create(username=f"({name.lower()})", defaults=defaults)[0]
+
+
+@transaction.atomic
+def create_token(user: User, *, name: str) -> tuple[ApiToken, str]:
+    secret = secrets.token_urlsafe(32)
+    token = ApiToken.objects.create(user=user, name=name, digest=digest_of(secret))
+    audit(user, None, "token.create", token=token.pk)
+    return token, secret
+
+
+@transaction.atomic
+def revoke_token(token: ApiToken) -> None:
+    audit(token.user, None, "token.revoke", token=token.pk)
+    token.delete()
+
+
+def _new_invitation(project: Project | None, invitee: str, roles: Sequence[str]) -> tuple[Invitation, str]:
+    secret = secrets.token_urlsafe(24)
+    invitation = Invitation.objects.create(
+        digest=digest_of(secret),
+        project=project,
+        invitee=invitee,
+        roles=[role for role in Role.values if role in roles],
+        expires_at=timezone.now() + INVITATION_LIFE,
+    )
+    return invitation, secret

@@ -1,0 +1,10 @@
+"""Writing the audit log."""
+
+from collections.abc import Sequence
+
+from annotator.models import AuditEvent, User
+
+
+def audit(user: User | None, project_id: int | None, action: str, **ids: int | Sequence[int]) -> None:
+    """Record an action by internal ids alone. No user means the command line."""
+    AuditEvent.objects.create(user=user, project_id=project_id, action=action, objects_named=ids)

@@ -1,0 +1,159 @@
+"""A job's life: queued, claimed, kept alive, finished, or recovered from a dead worker."""
+
+import logging
+import time
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError as BrokerError
+
+from annotator.actions.audit import audit
+from annotator.celery import RUN_JOB, app
+from annotator.models import Job, Project, Question, User, Worker
+from annotator.queries.jobs import SILENCE
+from modeling.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+SECONDS_BETWEEN_REPORTS = 0.4
+
+
+class Stopped(Exception):
+    """The job was cancelled, or given to another worker while this one was silent."""
+
+
+class Run:
+    """One attempt at a job."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.cancellable = True
+        self._reported = ("", 0.0)
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """Report progress, cheaply enough for a loop. Raises Stopped when the job should end."""
+        last_stage, last_time = self._reported
+        if stage != last_stage or time.monotonic() - last_time > SECONDS_BETWEEN_REPORTS:
+            self._reported = (stage, time.monotonic())
+            self.confirm(stage=stage, done=done, total=total)
+
+    def confirm(self, **changes: Any) -> None:
+        """Raise Stopped unless this attempt may go on. In a transaction, that holds until its end."""
+        row = self._row().filter(cancel_requested=False) if self.cancellable else self._row()
+        if not row.update(heartbeat_at=timezone.now(), **changes):
+            raise Stopped
+
+    def beat(self) -> None:
+        self._row().update(heartbeat_at=timezone.now())
+
+    def finish(self, state: Job.State, message: str) -> None:
+        self._row().update(state=state, message=message, finished_at=timezone.now())
+        self.job.refresh_from_db()
+
+    def _row(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+
+
+def enqueue(
+    user: User | None, kind: Job.Kind, project: Project, question: Question | None, **arguments: Any
+) -> Job:
+    job = _create(user, kind, project, question, arguments=arguments)
+    transaction.on_commit(lambda: _announce(job.pk))
+    return job
+
+
+def begin_here(kind: Job.Kind, project: Project, question: Question | None, **arguments: Any) -> Run:
+    """A job that this process runs itself. It starts on its last attempt, so no worker takes it over."""
+    recover()
+    fields = {"arguments": arguments, "state": Job.State.RUNNING, "attempt": MAX_ATTEMPTS}
+    return Run(_create(None, kind, project, question, **fields))
+
+
+@transaction.atomic
+def claim(job_id: int) -> Run | None:
+    """None if the job is no longer queued, as when its message was delivered twice."""
+    claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+        state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()
+    )
+    return Run(Job.objects.get(pk=job_id)) if claimed else None
+
+
+@transaction.atomic
+def cancel(user: User, job: Job) -> None:
+    row = Job.objects.filter(pk=job.pk)
+    row.filter(state__in=Job.UNFINISHED).update(cancel_requested=True)
+    _end(
+        row.filter(state=Job.State.QUEUED) | _silent(row, Job.State.RUNNING),
+        Job.State.CANCELLED,
+        "Cancelled.",
+    )
+    audit(user, job.project_id, "job.cancel", job=job.pk)
+    job.refresh_from_db()
+
+
+def recover() -> None:
+    """Deal with jobs whose worker died, and with messages that the broker lost."""
+    jobs = Job.objects.all()
+    abandoned = _silent(jobs, Job.State.RUNNING)
+    if abandoned.exists():
+        _end(abandoned.filter(cancel_requested=True), Job.State.CANCELLED, "Cancelled.")
+        _end(
+            abandoned.filter(attempt__gte=MAX_ATTEMPTS),
+            Job.State.FAILED,
+            "The process running this job stopped, perhaps for lack of memory. Start the job again.",
+        )
+        abandoned.update(state=Job.State.QUEUED, stage="", done=0, total=0)
+    for pk in _silent(jobs, Job.State.QUEUED).values_list("pk", flat=True):
+        jobs.filter(pk=pk, state=Job.State.QUEUED).update(heartbeat_at=timezone.now())
+        _announce(pk)
+
+
+def report_worker(name: str) -> None:
+    Worker.objects.update_or_create(name=name, defaults={"seen_at": timezone.now()})
+
+
+def forget_workers(name: str) -> None:
+    """Drop a worker that is stopping, and any that died long ago."""
+    gone = Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1))
+    (gone | Worker.objects.filter(name=name)).delete()
+
+
+def _create(
+    user: User | None, kind: Job.Kind, project: Project, question: Question | None, **fields: Any
+) -> Job:
+    if kind == Job.Kind.IMPORT or question is None:
+        subject, busy = f"notes of {project.pk}", "An import into this project"
+    elif kind == Job.Kind.LABEL:
+        subject, busy = f"labels of {question.pk}", "Weak labelling for this question"
+    else:
+        subject, busy = f"model of {question.pk}", "Training or a switch of models for this question"
+    job = Job(user=user, kind=kind, project=project, question=question, subject=subject, **fields)
+    job.heartbeat_at = timezone.now()
+    try:
+        with transaction.atomic():
+            job.save()
+    except IntegrityError:
+        raise Refusal(f"{busy} is under way. Wait for it, or cancel it.") from None
+    return job
+
+
+def _silent(jobs: QuerySet[Job], state: Job.State) -> QuerySet[Job]:
+    return jobs.filter(state=state, heartbeat_at__lt=timezone.now() - SILENCE)
+
+
+def _end(jobs: QuerySet[Job], state: Job.State, message: str) -> None:
+    jobs.update(state=state, message=message, finished_at=timezone.now())
+
+
+def _announce(job_id: int) -> None:
+    """Without Redis there is nobody to tell: the worker watches the table."""
+    if settings.REDIS_URL:
+        try:
+            app.send_task(RUN_JOB, [job_id])
+        except BrokerError:
+            logger.warning("Redis cannot be reached; job %d will be announced again", job_id)

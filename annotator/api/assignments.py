@@ -1,0 +1,128 @@
+"""A person's own work: taking a record, underlining it, answering."""
+
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotator import access
+from annotator.actions import assignments, reviews, underlinings
+from annotator.api.charts import (
+    ChartSerializer,
+    PlaceSerializer,
+    QuotedPlaceSerializer,
+    ReviewSerializer,
+    UnderliningSerializer,
+)
+from annotator.api.parsing import valid
+from annotator.models import Assignment, Question, Task
+from annotator.queries import queues
+from annotator.queries.charts import underlinings_of
+
+MAX_CHANGES = 10_000
+
+
+class TaskSerializer(serializers.Serializer):
+    task = serializers.ChoiceField(Task.choices)
+
+
+class AssignmentSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    task = serializers.ChoiceField(Task.choices)
+    state = serializers.ChoiceField(Assignment.State.choices)
+    review = ReviewSerializer(allow_null=True, help_text="The caller's latest answer.")
+    previous = serializers.IntegerField(
+        allow_null=True, help_text="The assignment that they finished before."
+    )
+    chart = ChartSerializer()
+
+
+class QueueSerializer(serializers.Serializer):
+    done = serializers.IntegerField(help_text="Records that the caller has finished.")
+    left = serializers.IntegerField(help_text="Records still waiting, those held by others included.")
+    aside = serializers.IntegerField(help_text="Records that the caller has put aside.")
+
+
+class HandoutSerializer(serializers.Serializer):
+    assignment = AssignmentSerializer(allow_null=True, help_text="Null when no record is free.")
+    queue = QueueSerializer()
+
+
+class UnderliningChangeSerializer(serializers.Serializer):
+    add = serializers.ListField(child=QuotedPlaceSerializer(), max_length=MAX_CHANGES, required=False)
+    remove = serializers.ListField(child=PlaceSerializer(), max_length=MAX_CHANGES, required=False)
+
+
+def _handout(request: Request, question: Question, task: str, assignment: Assignment | None) -> Response:
+    opened = assignment and {
+        "id": assignment.pk,
+        "task": assignment.task,
+        "state": assignment.state,
+        "review": assignment.reviews.last(),
+        "previous": queues.finished_before(assignment),
+        "chart": assignments.open_assignment(assignment),
+    }
+    queue = queues.count_queue(question, task, access.signed_in(request))
+    return Response(HandoutSerializer({"assignment": opened, "queue": queue}).data)
+
+
+class Next(APIView):
+    @extend_schema(request=TaskSerializer, responses=HandoutSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Take the next record, or the one left open, and hold it for ten minutes. Needs the task's role."""
+        access.as_member(request, Question, pk)
+        task = valid(TaskSerializer, request.data)["task"]
+        question = access.question_for_task(request, pk, task)
+        return _handout(
+            request, question, task, assignments.hand_out(access.signed_in(request), question, task)
+        )
+
+
+class AssignmentDetail(APIView):
+    @extend_schema(responses=HandoutSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Open one of the caller's own assignments again."""
+        assignment = access.own_assignment(request, pk)
+        return _handout(request, assignment.case.question, assignment.task, assignment)
+
+
+class Hold(APIView):
+    @extend_schema(request=None, responses=inline_serializer("Hold", {"held": serializers.BooleanField()}))
+    def post(self, request: Request, pk: int) -> Response:
+        """Hold the record for another ten minutes. `held` is false if someone else has it now."""
+        return Response({"held": assignments.keep_holding(access.own_assignment(request, pk))})
+
+
+class Underlinings(APIView):
+    @extend_schema(request=UnderliningChangeSerializer, responses={200: UnderliningSerializer(many=True)})
+    def post(self, request: Request, pk: int) -> Response:
+        """Remove, then add, underlinings, and get them all back. Safe to repeat."""
+        assignment = access.own_assignment(request, pk)
+        underlinings.change_underlinings(assignment, **valid(UnderliningChangeSerializer, request.data))
+        return Response(UnderliningSerializer(underlinings_of(assignment), many=True).data)
+
+
+class Finish(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """End an underlining pass: nothing else in the record is evidence."""
+        underlinings.finish_underlining(access.own_assignment(request, pk))
+        return Response(status=204)
+
+
+class GiveAnswer(APIView):
+    @extend_schema(request=ReviewSerializer, responses=ReviewSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Answer the question, or change one's answer. Earlier answers are kept. Safe to repeat."""
+        assignment = access.own_assignment(request, pk)
+        review = reviews.give_answer(assignment, **valid(ReviewSerializer, request.data))
+        return Response(ReviewSerializer(review).data)
+
+
+class PutAside(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Let others have the record. The caller can still open it."""
+        assignments.put_aside(access.own_assignment(request, pk))
+        return Response(status=204)

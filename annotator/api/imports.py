@@ -1,0 +1,105 @@
+"""Bringing notes in: upload, check the preview, import."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotator import access
+from annotator.actions import uploads
+from annotator.api.jobs import JobSerializer, started
+from annotator.api.parsing import Count, valid
+from annotator.formats import notes
+from annotator.models import Import, Project, Upload
+from modeling.errors import Refusal
+
+
+class UploadSerializer(serializers.Serializer):
+    id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(read_only=True)
+    file = serializers.FileField(write_only=True)
+
+
+class ImportOptionsSerializer(serializers.Serializer):
+    columns = serializers.DictField(
+        child=serializers.CharField(allow_null=True, allow_blank=True, trim_whitespace=False),
+        default=dict,
+        help_text=f"Corrects the guess: a column's name, or null, for any of {', '.join(notes.FIELDS)}.",
+    )
+    date_order = serializers.ChoiceField(["dmy", "mdy"], allow_null=True, default=None)
+    question = Count(allow_null=True, default=None, help_text="Whose labels and underlinings the file holds.")
+
+    def validate_columns(self, columns: dict[str, Any]) -> dict[str, Any]:
+        if not columns.keys() <= notes.FIELDS.keys():
+            raise serializers.ValidationError(f"The fields are {', '.join(notes.FIELDS)}.")
+        return columns
+
+
+class FilePreviewSerializer(serializers.Serializer):
+    header = serializers.ListField(child=serializers.CharField())
+    columns = serializers.DictField(child=serializers.CharField(allow_null=True))
+    rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    problem = serializers.CharField(allow_null=True, help_text="What must be settled before importing.")
+
+
+class ImportSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Import
+        exclude = ["project", "complete"]
+
+
+def _options(upload: Upload, given: dict[str, Any]) -> notes.Options:
+    unit: Any = upload.project.unit
+    return notes.Options(columns=given["columns"], date_order=given["date_order"], unit=unit)
+
+
+class Uploads(APIView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=UploadSerializer, responses={201: UploadSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Send a file of notes. It is kept for a day, or until it has been imported. Admins."""
+        project = access.as_admin(request, Project, pk)
+        if int(request.META.get("CONTENT_LENGTH") or 0) > uploads.MAX_BYTES:
+            raise Refusal(
+                "The file is over 2 GiB. Compress it with gzip, split it, or use `chartlight import`."
+            )
+        file = valid(UploadSerializer, request.data)["file"]
+        upload = uploads.store_upload(access.signed_in(request), project, name=file.name, file=file)
+        return Response(UploadSerializer(upload).data, status=201)
+
+
+class UploadPreview(APIView):
+    @extend_schema(request=ImportOptionsSerializer, responses=FilePreviewSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """How the start of the file would be read. Admins."""
+        upload = access.as_admin(request, Upload, pk)
+        options = _options(upload, valid(ImportOptionsSerializer, request.data))
+        preview = uploads.preview_upload(access.signed_in(request), upload, options)
+        return Response(FilePreviewSerializer(preview).data)
+
+
+class UploadImport(APIView):
+    @extend_schema(request=ImportOptionsSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Import the file, as a job. Admins."""
+        upload = access.as_admin(request, Upload, pk)
+        given = valid(ImportOptionsSerializer, request.data)
+        question = upload.project.questions.filter(pk=given["question"]).first()
+        if given["question"] is not None and question is None:
+            raise Refusal("The project has no such question.")
+        return started(
+            uploads.start_import(access.signed_in(request), upload, _options(upload, given), question)
+        )
+
+
+class Imports(APIView):
+    @extend_schema(responses=ImportSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """What each file added, and the rows that were skipped. Admins."""
+        imports = access.as_admin(request, Project, pk).imports.filter(complete=True).order_by("pk")
+        return Response(ImportSerializer(imports, many=True).data)

@@ -1,0 +1,68 @@
+"""Reading requests and wording errors, the same way on every route."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import Http404
+from rest_framework import exceptions, parsers, serializers
+from rest_framework.response import Response
+
+from modeling.errors import Refusal
+
+MAX_JSON_BYTES = 20_000_000
+MAX_INTEGER = 2**31 - 1
+
+
+class BoundedJSONParser(parsers.JSONParser):
+    def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
+        if int(parser_context["request"].META.get("CONTENT_LENGTH") or 0) > MAX_JSON_BYTES:
+            raise exceptions.ParseError(f"The request is over {MAX_JSON_BYTES:,} bytes.")
+        try:
+            return super().parse(stream, media_type, parser_context)
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+class Count(serializers.IntegerField):
+    """A whole number that a database column can hold."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 0, "max_value": MAX_INTEGER, **options})
+
+
+class Number(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if not math.isfinite(value):
+            self.fail("invalid")
+        return value
+
+
+def valid(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> dict[str, Any]:
+    checked = serializer(data=data, **options)
+    checked.is_valid(raise_exception=True)
+    return checked.validated_data
+
+
+def answer_error(error: Exception, context: Any) -> Response | None:
+    """Every error has a `detail` that can be shown as it is."""
+    # The views module reads the settings that name this one.
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, Refusal):
+        return Response({"detail": str(error)}, status=400)
+    if isinstance(error, exceptions.ValidationError):
+        return Response({"detail": " ".join(_sentences(error.detail)), "fields": error.detail}, status=400)
+    return exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
+
+
+def _sentences(detail: Any, field: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _sentences(inner, field if name == "non_field_errors" else f"{field} {name}".strip())
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, field)
+    else:
+        yield f"{field.replace('_', ' ').capitalize()}: {detail}" if field else str(detail)

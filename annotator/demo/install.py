@@ -1,0 +1,95 @@
+"""Putting the synthetic cohort into the database, through the same actions as a real study."""
+
+from collections.abc import Callable, Iterator
+
+from django.db import transaction
+
+from annotator.actions import assignments, jobs, reviews, training, underlinings, weak_labels
+from annotator.actions.accounts import author_without_account
+from annotator.actions.imports import import_rows
+from annotator.actions.projects import create_project
+from annotator.actions.questions import create_question
+from annotator.demo.cohort import Patient, generate
+from annotator.formats.notes import NoteRow
+from annotator.jobs.runner import execute_here
+from annotator.models import Answer, Assignment, Job, LabelRule, Project, Question, Task
+
+NAME = "Breast cancer demo (synthetic)"
+QUESTION = "Was this patient ever treated for breast cancer?"
+GUIDELINE = (
+    "Yes: invasive breast cancer or DCIS in this patient, at any time, here or elsewhere.\n\n"
+    "No: cancer in a relative, benign or atypical biopsies, and preventive surgery or tamoxifen."
+)
+CODES = "174.*, C50.*"
+UNDERLINED = 25
+LEFT_UNSURE = 3
+
+
+def install_demo(say: Callable[[str], None]) -> None:
+    """Does only what is missing, so a start that was interrupted goes on the next time."""
+    if not Project.objects.filter(name=NAME).exists():
+        say("Writing the synthetic cohort…")
+        _create_study(generate())
+    question = Question.objects.filter(project__name=NAME).earliest("pk")
+    if question.active_model is None:
+        say("Training the demo's model. The first run also compiles the sampler, which takes up to a minute…")
+        for interrupted in question.jobs.filter(state=Job.State.RUNNING, user=None):
+            jobs.Run(interrupted).finish(Job.State.CANCELLED, "Cancelled.")
+        execute_here(jobs.begin_here(Job.Kind.TRAIN, question.project, question), training.run_training)
+
+
+@transaction.atomic
+def _create_study(patients: list[Patient]) -> None:
+    project = create_project(None, name=NAME)
+    question = create_question(None, project, text=QUESTION, guideline=GUIDELINE)
+    rule = LabelRule.objects.create(question=question, source=LabelRule.Source.CODES, pattern=CODES)
+    run = jobs.begin_here(Job.Kind.IMPORT, project, question)
+    run.finish(Job.State.DONE, import_rows(run, "Synthetic cohort", _rows(patients)))
+    run = jobs.begin_here(Job.Kind.LABEL, project, question, rule=rule.pk)
+    run.finish(Job.State.DONE, weak_labels.run_labelling(run))
+
+    by_id = {patient.id: patient for patient in patients}
+    for assignment in _take(question, Task.UNDERLINE, UNDERLINED):
+        _underline(assignment, by_id[assignment.case.document.key])
+    for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):
+        reviews.give_answer(
+            assignment, answer=Answer.UNSURE, comment="Billed for it, but please check the notes."
+        )
+
+
+def _rows(patients: list[Patient]) -> Iterator[NoteRow]:
+    for patient in patients:
+        for note in patient.notes:
+            yield NoteRow(
+                line=0,
+                document_id=patient.id,
+                patient_key=patient.id,
+                note_id=note.id,
+                text=note.text,
+                date=note.date,
+                note_type=note.note_type,
+                label=None,
+                codes=tuple(patient.codes),
+                index_date=None,
+                spans=None,
+                metadata={},
+            )
+
+
+def _take(question: Question, task: Task, count: int) -> Iterator[Assignment]:
+    author = author_without_account("Synthetic colleague")
+    for _ in range(count):
+        if assignment := assignments.hand_out(author, question, task):
+            assignments.open_assignment(assignment)
+            yield assignment
+
+
+def _underline(assignment: Assignment, patient: Patient) -> None:
+    ids = dict(assignment.case.document.notes.values_list("key", "pk"))
+    places = [
+        underlinings.QuotedPlace(note=ids[note.id], start=start, end=end, quote=note.text[start:end])
+        for note in patient.notes
+        for start, end in note.evidence
+    ]
+    underlinings.change_underlinings(assignment, add=places)
+    underlinings.finish_underlining(assignment)

@@ -1,0 +1,39 @@
+"""Doing something every few seconds, beside the real work."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError, InterfaceError, connection
+
+from annotator.queries.jobs import HEARTBEAT
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def pulsing(beat: Callable[[], None]) -> Iterator[None]:
+    ended = threading.Event()
+
+    def loop() -> None:
+        while not ended.wait(HEARTBEAT.total_seconds()):
+            with surviving_outage():
+                beat()
+        connection.close()
+
+    threading.Thread(target=loop, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+@contextmanager
+def surviving_outage() -> Iterator[None]:
+    """For loops that must outlast a restart of the database."""
+    try:
+        yield
+    except (DatabaseError, InterfaceError) as error:
+        logger.warning("The database cannot be used (%s); trying again", type(error).__name__)
+        connection.close()

@@ -1,0 +1,60 @@
+"""The wrapper that claims a job, keeps it alive and records how it ended."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import close_old_connections
+
+from annotator.actions import highlights, jobs, training, uploads, weak_labels
+from annotator.celery import RUN_JOB, app
+from annotator.jobs.pulse import pulsing
+from annotator.models import Job
+from modeling.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+Work = Callable[[jobs.Run], str]
+
+WORK: dict[str, Work] = {
+    Job.Kind.IMPORT: uploads.run_import,
+    Job.Kind.LABEL: weak_labels.run_labelling,
+    Job.Kind.TRAIN: training.run_training,
+    Job.Kind.ACTIVATE: highlights.run_activation,
+}
+
+
+@app.task(name=RUN_JOB)
+def run_job(job_id: int) -> None:
+    close_old_connections()
+    claim_and_run(job_id)
+
+
+def claim_and_run(job_id: int) -> None:
+    if run := jobs.claim(job_id):
+        execute(run, WORK[run.job.kind])
+
+
+def execute(run: jobs.Run, work: Work) -> None:
+    try:
+        with pulsing(run.beat):
+            message = work(run)
+    except jobs.Stopped:
+        run.finish(Job.State.CANCELLED, "Cancelled.")
+    except Refusal as refusal:
+        run.finish(Job.State.FAILED, str(refusal))
+    except Exception as error:
+        logger.exception("Job %d failed", run.job.pk)
+        close_old_connections()
+        run.finish(Job.State.FAILED, f"Something went wrong ({type(error).__name__}). The log says where.")
+    else:
+        run.finish(Job.State.DONE, message)
+
+
+def execute_here(run: jobs.Run, work: Work) -> None:
+    """For the command line, which waits for its job and fails with it."""
+    try:
+        execute(run, work)
+    except KeyboardInterrupt:
+        run.finish(Job.State.CANCELLED, "Cancelled.")
+    if run.job.state != Job.State.DONE:
+        raise Refusal(run.job.message)

@@ -1,0 +1,63 @@
+"""The worker process: Celery on Redis where there is one, and otherwise a watch on the job table."""
+
+import os
+import socket
+import threading
+import time
+
+from django.conf import settings
+
+from annotator.actions import jobs
+from annotator.actions.uploads import discard_old_uploads
+from annotator.celery import app
+from annotator.jobs.pulse import pulsing, surviving_outage
+from annotator.jobs.runner import run_job
+from annotator.models import Job
+from annotator.queries.jobs import live_workers
+
+# Two, so that a short job need not wait for a training run.
+JOBS_AT_ONCE = 2
+POLL_SECONDS = 0.3
+
+
+def work() -> None:
+    """Run jobs until the process is stopped."""
+    name = f"{socket.gethostname()}:{os.getpid()}"
+
+    def keep_watch() -> None:
+        jobs.report_worker(name)
+        jobs.recover()
+        discard_old_uploads()
+
+    keep_watch()
+    try:
+        with pulsing(keep_watch):
+            _take_messages() if settings.REDIS_URL else _watch_table()
+    finally:
+        jobs.forget_workers(name)
+
+
+def is_running_here() -> bool:
+    return live_workers().filter(name__startswith=f"{socket.gethostname()}:").exists()
+
+
+def _take_messages() -> None:
+    # Threads rather than forks: the kernels release the interpreter lock, and the watch is a thread too.
+    options = ["--pool=threads", f"--concurrency={JOBS_AT_ONCE}", "--without-gossip", "--without-mingle"]
+    app.worker_main(["--quiet", "worker", *options])
+
+
+def _watch_table() -> None:
+    for _ in range(JOBS_AT_ONCE - 1):
+        threading.Thread(target=_poll, daemon=True).start()
+    _poll()
+
+
+def _poll() -> None:
+    while True:
+        with surviving_outage():
+            for job_id in (
+                Job.objects.filter(state=Job.State.QUEUED).order_by("pk").values_list("pk", flat=True)
+            ):
+                run_job(job_id)
+        time.sleep(POLL_SECONDS)

@@ -1,0 +1,74 @@
+"""chartlight import"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.actions import jobs
+from annotator.actions.imports import import_rows, read_with_progress
+from annotator.actions.projects import create_project
+from annotator.actions.questions import create_question
+from annotator.formats import notes
+from annotator.jobs.runner import execute_here
+from annotator.management.base import PlainCommand
+from annotator.management.database import migrate
+from annotator.models import Import, Job, Project, Question
+from modeling.errors import Refusal
+
+PROBLEMS_SHOWN = 20
+
+
+class Command(PlainCommand):
+    help = "Import notes from CSV or JSON Lines files, creating the project if need be."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        parser.add_argument("files", nargs="+", type=Path, metavar="file")
+        parser.add_argument("--question", help="the question that the files' labels and spans belong to")
+        parser.add_argument("--unit", choices=Project.Unit.values, help="what gets a label, in a new project")
+        parser.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
+        for field, title in notes.FIELDS.items():
+            parser.add_argument(f"--{field.replace('_', '-')}-column", metavar="NAME", help=title.lower())
+
+    def handle(self, *, project: str, files: list[Path], question: str | None, **given: Any) -> None:
+        migrate()
+        found = Project.objects.filter(name=project).first()
+        unit = found.unit if found else given["unit"] or Project.Unit.PATIENT.value
+        if given["unit"] not in (None, unit):
+            raise Refusal(f"The unit of “{project}” is the {unit}, and cannot be changed.")
+        columns = {f: given[f"{f}_column"] for f in notes.FIELDS if given[f"{f}_column"] is not None}
+        options = notes.Options(columns=columns, date_order=given["date_order"], unit=unit)  # type: ignore[arg-type]
+        # A mistyped name or a wrong file should not leave an empty project behind.
+        for path in files:
+            _check(path, options)
+        target = found or create_project(None, name=project, unit=unit)
+        asked = _question(target, question) if question else None
+        for path in files:
+            self._import(target, asked, path, options)
+
+    def _import(
+        self, project: Project, question: Question | None, path: Path, options: notes.Options
+    ) -> None:
+        run = jobs.begin_here(Job.Kind.IMPORT, project, question)
+        try:
+            execute_here(run, lambda run: import_rows(run, path.name, read_with_progress(run, path, options)))
+        except Refusal as refusal:
+            raise Refusal(f"{path}: {refusal}") from refusal
+        problems = Import.objects.get(job=run.job).problems
+        for problem in problems[:PROBLEMS_SHOWN]:
+            outcome = "skipped" if problem["skipped"] else "kept"
+            self.say(f"{path}, line {problem['line']} ({outcome}): {problem['message']}")
+        if len(problems) > PROBLEMS_SHOWN:
+            self.say("The project's Import page lists more.")
+        self.stdout.write(f"{path}: {run.job.message}")
+
+
+def _check(path: Path, options: notes.Options) -> None:
+    try:
+        next(notes.read_notes(path, options), None)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from refusal
+
+
+def _question(project: Project, text: str) -> Question:
+    return project.questions.filter(text=text).first() or create_question(None, project, text=text)

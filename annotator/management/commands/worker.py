@@ -1,0 +1,28 @@
+"""chartlight worker"""
+
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from annotator.jobs.supervisor import exit_when_input_ends
+from annotator.jobs.worker import is_running_here, work
+from annotator.management.database import require_schema
+from modeling.errors import Refusal
+from annotator.management.base import PlainCommand
+
+
+class Command(PlainCommand):
+    help = "Run background jobs: as a Celery worker if REDIS_URL is set, and otherwise from the job table."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--check", action="store_true", help="only check that this machine has a worker")
+        parser.add_argument("--until-input-ends", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, check: bool, until_input_ends: bool, **_: Any) -> None:
+        require_schema()
+        if check:
+            if not is_running_here():
+                raise Refusal("No worker is running on this machine.")
+            return
+        if until_input_ends:
+            exit_when_input_ends()
+        work()

@@ -1,0 +1,39 @@
+"""Tables and constraints. Rules live in `actions`."""
+
+from annotator.models.accounts import ApiToken, Invitation, User
+from annotator.models.audit import AuditEvent
+from annotator.models.documents import Document, Import, Note, Upload, UploadChunk
+from annotator.models.jobs import Job, Worker
+from annotator.models.projects import Membership, Project, Role
+from annotator.models.questions import Case, Guideline, LabelRule, Question, Status
+from annotator.models.training import Highlight, TrainedModel
+from annotator.models.work import Answer, Assignment, Review, Task, Underlining
+
+__all__ = [
+    "Answer",
+    "ApiToken",
+    "Assignment",
+    "AuditEvent",
+    "Case",
+    "Document",
+    "Guideline",
+    "Highlight",
+    "Import",
+    "Invitation",
+    "Job",
+    "LabelRule",
+    "Membership",
+    "Note",
+    "Project",
+    "Question",
+    "Review",
+    "Role",
+    "Status",
+    "Task",
+    "TrainedModel",
+    "Underlining",
+    "Upload",
+    "UploadChunk",
+    "User",
+    "Worker",
+]

@@ -1,0 +1,45 @@
+"""People, and the secrets that let them in. Only a secret's digest is stored."""
+
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    """Someone who signs in or, when inactive, the author of imported work."""
+
+    username = models.CharField(max_length=150, unique=True)
+    name = models.CharField(max_length=150)
+    is_active = models.BooleanField(default=True)
+    is_site_admin = models.BooleanField(default=False, help_text="May create projects.")
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+
+
+class Invitation(models.Model):
+    """A one-time link into a project or, with no project, to becoming the first admin."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    project = models.ForeignKey("Project", models.CASCADE, null=True, related_name="invitations")
+    invitee = models.CharField(max_length=150, blank=True, help_text="Whom it is meant for.")
+    roles = models.JSONField(default=list)
+    expires_at = models.DateTimeField()
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)

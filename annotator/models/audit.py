@@ -1,0 +1,17 @@
+"""Who read, changed, searched or exported what, and when."""
+
+from django.db import models
+
+
+class AuditEvent(models.Model):
+    at = models.DateTimeField(auto_now_add=True)
+    user = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
+    # No constraint: the log outlives what it speaks of.
+    project = models.ForeignKey(
+        "Project", models.DO_NOTHING, null=True, db_constraint=False, related_name="events"
+    )
+    action = models.CharField(max_length=40)
+    objects_named = models.JSONField(default=dict, help_text="Internal ids by kind; never text.")
+
+    class Meta:
+        ordering = ["-pk"]

@@ -1,0 +1,65 @@
+"""Records, their notes, and how they arrived."""
+
+from django.db import models
+
+
+class Upload(models.Model):
+    """A file waiting to be imported. It lives in the database because workers share no disk."""
+
+    project = models.ForeignKey("Project", models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class UploadChunk(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    data = models.BinaryField()
+
+
+class Import(models.Model):
+    """One file's arrival. Its rows are written in batches, and stay hidden until it is complete."""
+
+    project = models.ForeignKey("Project", models.CASCADE, related_name="imports")
+    job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=255)
+    complete = models.BooleanField(default=False)
+    extra_columns = models.JSONField(default=list, help_text="Those kept as the notes' metadata.")
+    records_added = models.PositiveIntegerField(default=0)
+    notes_added = models.PositiveIntegerField(default=0)
+    notes_known = models.PositiveIntegerField(default=0)
+    rows_skipped = models.PositiveIntegerField(default=0)
+    problems = models.JSONField(
+        default=list, help_text="The first rows that were skipped or mended, and why."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Document(models.Model):
+    """What gets one label: a patient's record or a single report."""
+
+    project = models.ForeignKey("Project", models.CASCADE, related_name="documents")
+    source = models.ForeignKey(Import, models.CASCADE, related_name="documents")
+    key = models.CharField(max_length=200, help_text="The user's own id.")
+    patient_key = models.CharField(max_length=200)
+    index_date = models.DateField(null=True)
+    codes = models.JSONField(default=list)
+    # Notes are only ever added, so this also tells whether work or highlights have seen them all.
+    note_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_document_for_a_key")]
+
+
+class Note(models.Model):
+    """One text of a document. The text never changes, so offsets into it always hold."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="notes", db_index=False)
+    source = models.ForeignKey(Import, models.CASCADE, related_name="notes")
+    key = models.CharField(max_length=200)
+    date = models.CharField(max_length=10, blank=True, help_text="ISO; may be a year or a month alone.")
+    note_type = models.CharField(max_length=200, blank=True)
+    metadata = models.JSONField(default=dict)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "key"], name="one_note_for_a_key")]

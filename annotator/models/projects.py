@@ -1,0 +1,29 @@
+"""A cohort and its members."""
+
+from django.db import models
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin"
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    ADJUDICATOR = "adjudicator"
+
+
+class Project(models.Model):
+    class Unit(models.TextChoices):
+        PATIENT = "patient"
+        REPORT = "report"
+
+    name = models.CharField(max_length=200, unique=True)
+    unit = models.CharField(max_length=10, choices=Unit, default=Unit.PATIENT, help_text="What gets a label.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey("User", models.CASCADE, related_name="memberships")
+    roles = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

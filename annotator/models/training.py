@@ -1,0 +1,45 @@
+"""Trained models and what they highlight."""
+
+from typing import ClassVar
+
+from django.db import models
+
+
+class WithoutFile(models.Manager["TrainedModel"]):
+    def get_queryset(self) -> models.QuerySet["TrainedModel"]:
+        return super().get_queryset().defer("file")
+
+
+class TrainedModel(models.Model):
+    """One training run's result. Never changed."""
+
+    question = models.ForeignKey("Question", models.CASCADE, related_name="versions")
+    job = models.OneToOneField("Job", models.SET_NULL, null=True, related_name="+")
+    version = models.PositiveIntegerField()
+    method = models.CharField(max_length=30)
+    seed = models.PositiveIntegerField()
+    settings = models.JSONField(help_text="As used, with those set from the data filled in.")
+    trained_on = models.JSONField(help_text="Counts of the records and work that it learned from.")
+    summary = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    file = models.BinaryField()
+
+    objects: ClassVar[WithoutFile] = WithoutFile()
+
+    class Meta:
+        base_manager_name = "objects"
+        ordering = ["-version"]
+        constraints = [models.UniqueConstraint(fields=["question", "version"], name="one_model_version")]
+
+
+class Highlight(models.Model):
+    """A model's score and ranked passages for a case, when its document had `note_count` notes."""
+
+    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="highlights")
+    case = models.ForeignKey("Case", models.CASCADE, related_name="highlights", db_index=False)
+    note_count = models.PositiveIntegerField()
+    score = models.FloatField()
+    passages = models.JSONField(help_text="Best first: note, start, end, weight and tags.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "model", "note_count"], name="one_highlight")]

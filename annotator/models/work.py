@@ -1,0 +1,79 @@
+"""What people do. Rows are added or marked, never overwritten."""
+
+from django.db import models
+
+
+class Task(models.TextChoices):
+    UNDERLINE = "underline"
+    REVIEW = "review"
+    ADJUDICATE = "adjudicate"
+
+
+class Answer(models.TextChoices):
+    YES = "yes"
+    NO = "no"
+    UNSURE = "unsure"
+
+
+class Assignment(models.Model):
+    """A case handed to a person for a task."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        ASIDE = "aside", "Put aside"
+        FINISHED = "finished"
+
+    case = models.ForeignKey("Case", models.CASCADE, related_name="assignments", db_index=False)
+    user = models.ForeignKey("User", models.PROTECT, related_name="assignments")
+    task = models.CharField(max_length=10, choices=Task)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    held_until = models.DateTimeField(null=True, help_text="Nobody else is handed the case before then.")
+    highlight = models.ForeignKey("Highlight", models.RESTRICT, null=True, related_name="assignments")
+    notes_shown = models.PositiveIntegerField(default=0, help_text="The document's notes when last opened.")
+    notes_read = models.PositiveIntegerField(default=0, help_text="The document's notes when last finished.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "task", "state"], name="own_assignments")]
+        constraints = [models.UniqueConstraint(fields=["case", "task", "user"], name="one_assignment")]
+
+
+class Underlining(models.Model):
+    """A passage that a person marked as evidence for "yes"."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="underlinings")
+    note = models.ForeignKey("Note", models.RESTRICT, related_name="+")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    quote = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    removed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["note_id", "start", "end"]
+        constraints = [
+            models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="start_before_end"),
+            models.UniqueConstraint(
+                fields=["assignment", "note", "start", "end"],
+                condition=models.Q(removed_at=None),
+                name="one_underlining",
+            ),
+        ]
+
+
+class Review(models.Model):
+    """One answer. A change adds a row, and the assignment's latest counts."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="reviews")
+    guideline = models.ForeignKey("Guideline", models.RESTRICT, related_name="+")
+    answer = models.CharField(max_length=10, choices=Answer)
+    event_date = models.DateField(null=True)
+    comment = models.TextField(blank=True)
+    active_seconds = models.FloatField(default=0)
+    saw_full_text = models.BooleanField(default=False)
+    note_count = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]

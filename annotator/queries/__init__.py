@@ -1,0 +1,1 @@
+"""Reads that several pages, routes or actions share."""

@@ -1,0 +1,111 @@
+"""Documents and the work on them, in the nested form that exports are written from."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import F, Prefetch
+
+from annotator.models import Assignment, Case, Document, Note, Project, Review, Status, Task, Underlining
+from annotator.queries.charts import current_highlights
+from annotator.queries.scope import BATCH, notes_by_document
+from annotator.queries.status import deciding, latest
+
+Json = dict[str, Any]
+
+
+def count_export(project: Project) -> dict[str, int]:
+    cases = Case.objects.filter(question__project=project)
+    underlinings = Underlining.objects.filter(assignment__case__in=cases, removed_at=None)
+    return {
+        "records": project.documents.filter(source__complete=True).count(),
+        "final_labels": cases.filter(status=Status.FINAL).count(),
+        "underlinings": underlinings.count(),
+        "highlighted": cases.exclude(score=None).count(),
+    }
+
+
+def documents_for_export(project: Project, *, text: bool) -> Iterator[Json]:
+    """Without `text`, notes, quotes, comments and extra columns are left out: any may hold patient text."""
+    ids = list(project.documents.filter(source__complete=True).order_by("pk").values_list("pk", flat=True))
+    active = current_highlights().filter(model=F("case__question__active_model")).select_related("model")
+    related = [
+        Prefetch("cases", Case.objects.select_related("question").order_by("question")),
+        Prefetch("cases__highlights", active.defer("model__file", "model__summary")),
+        Prefetch("cases__assignments", Assignment.objects.select_related("user").order_by("pk")),
+        Prefetch("cases__assignments__underlinings", Underlining.objects.filter(removed_at=None)),
+        Prefetch("cases__assignments__reviews", Review.objects.select_related("guideline")),
+    ]
+    for first in range(0, len(ids), BATCH):
+        batch = ids[first : first + BATCH]
+        documents = list(Document.objects.filter(pk__in=batch).order_by("pk").prefetch_related(*related))
+        notes = notes_by_document(batch, text=text)
+        for document in documents:
+            yield _document(document, {note.pk: note for note in notes[document.pk]}, text)
+
+
+def _document(document: Document, notes: dict[int, Note], text: bool) -> Json:
+    return {
+        "id": document.key,
+        "patient": document.patient_key,
+        "index_date": document.index_date and document.index_date.isoformat(),
+        "codes": document.codes,
+        "notes": [
+            {"id": note.key, "date": note.date or None, "type": note.note_type}
+            | ({"metadata": note.metadata, "text": note.text} if text else {})
+            for note in notes.values()
+        ],
+        "questions": [_work(case, notes, text) for case in document.cases.all()],
+    }
+
+
+def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
+    def place(note: int, start: int, end: int, **rest: Any) -> Json:
+        quote = {"quote": notes[note].text[start:end]} if text else {}
+        return {"note": notes[note].key, "start": start, "end": end, **quote, **rest}
+
+    assignments = case.assignments.all()
+    reviews = [review for assignment in assignments for review in assignment.reviews.all()]
+    current = latest(reviews)
+    dates = [review.event_date for review in deciding(reviews) if review.event_date]
+    highlight = next(iter(case.highlights.all()), None)
+    return {
+        "question": case.question.text,
+        "status": case.status,
+        "label": case.label,
+        "event_date": min(dates).isoformat() if dates and case.status == Status.FINAL else None,
+        "weak_label": case.weak_label,
+        "reviews": [_review(review, review in current, text) for review in reviews],
+        "finished_by": [
+            a.user.username
+            for a in assignments
+            if a.task == Task.UNDERLINE and a.state == Assignment.State.FINISHED
+        ],
+        "underlinings": [
+            place(
+                u.note_id,
+                u.start,
+                u.end,
+                author=a.user.username,
+                origin=a.task if a.user.is_active else "import",
+            )
+            for a in assignments
+            for u in a.underlinings.all()
+        ],
+        "model": highlight and highlight.model.version,
+        "score": highlight and highlight.score,
+        "highlights": [place(**passage) for passage in highlight.passages] if highlight else [],
+    }
+
+
+def _review(review: Review, current: bool, text: bool) -> Json:
+    return {
+        "author": review.assignment.user.username,
+        "task": review.assignment.task,
+        "answer": review.answer,
+        "current": current,
+        "event_date": review.event_date and review.event_date.isoformat(),
+        "guideline": review.guideline.version,
+        "active_seconds": review.active_seconds,
+        "saw_full_text": review.saw_full_text,
+        "at": review.created_at.isoformat(timespec="seconds"),
+    } | ({"comment": review.comment} if text else {})

@@ -1,0 +1,40 @@
+"""Where a question stands in the loop."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from annotator.models import Assignment, Question, Status, Task, Underlining
+from annotator.queries.queues import has_assignment
+
+
+@dataclass(frozen=True)
+class Progress:
+    records: int
+    weak_positives: int
+    weak_negatives: int
+    underlined: int
+    underlinings: int
+    unread: int
+    unsettled: int
+    final: int
+    final_positives: int
+
+    @property
+    def read(self) -> int:
+        return self.records - self.unread
+
+
+def progress_of(question: Question) -> Progress:
+    counts = question.cases.aggregate(
+        records=Count("pk"),
+        weak_positives=Count("pk", filter=Q(weak_label=True)),
+        weak_negatives=Count("pk", filter=Q(weak_label=False)),
+        unread=Count("pk", filter=Q(status=Status.UNREAD)),
+        unsettled=Count("pk", filter=Q(status__in=[Status.UNSURE, Status.DISPUTED])),
+        final=Count("pk", filter=Q(status=Status.FINAL)),
+        final_positives=Count("pk", filter=Q(label=True)),
+    )
+    underlined = question.cases.filter(has_assignment(task=Task.UNDERLINE, state=Assignment.State.FINISHED))
+    underlinings = Underlining.objects.filter(assignment__case__question=question, removed_at=None)
+    return Progress(underlined=underlined.count(), underlinings=underlinings.count(), **counts)

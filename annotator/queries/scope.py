@@ -1,0 +1,60 @@
+"""Which notes a question is about. Weak labels, training and review all read notes through here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from django.db.models import QuerySet
+
+from annotator.models import Case, Note, Question
+
+BATCH = 100
+
+
+def notes_by_document(document_ids: Iterable[int], *, text: bool = True) -> dict[int, list[Note]]:
+    """Each document's notes by date, the undated last."""
+    notes = Note.objects.filter(document__in=document_ids, source__complete=True)
+    found = defaultdict(list)
+    for note in sorted(notes if text else notes.defer("text"), key=lambda n: (not n.date, n.date, n.pk)):
+        found[note.document_id].append(note)
+    return found
+
+
+def notes_in_scope(case: Case) -> list[Note]:
+    return _in_scope(case.question, case, notes_by_document([case.document_id])[case.document_id])
+
+
+def with_notes(
+    question: Question, case_ids: Sequence[int], *, text: bool = True
+) -> Iterator[list[tuple[Case, list[Note]]]]:
+    """Batches of cases and their notes, in the order given, so that a cohort need not fit in memory."""
+    for first in range(0, len(case_ids), BATCH):
+        ids = case_ids[first : first + BATCH]
+        cases = Case.objects.select_related("document").in_bulk(ids)
+        notes = notes_by_document([case.document_id for case in cases.values()], text=text)
+        yield [(cases[pk], _in_scope(question, cases[pk], notes[cases[pk].document_id])) for pk in ids]
+
+
+def ids_of(cases: QuerySet[Case]) -> list[int]:
+    return list(cases.order_by("pk").values_list("pk", flat=True))
+
+
+def _in_scope(question: Question, case: Case, notes: list[Note]) -> list[Note]:
+    types = {note_type.casefold() for note_type in question.note_types}
+    first, last = _window(question, case.document.index_date)
+    # Comparing prefixes keeps a note whose partial or missing date might lie inside the window.
+    return [
+        note
+        for note in notes
+        if (not types or note.note_type.casefold() in types)
+        and first[: len(note.date)] <= note.date <= last[: len(note.date)]
+    ]
+
+
+def _window(question: Question, index_date: date | None) -> tuple[str, str]:
+    first, last = date.min.toordinal(), date.max.toordinal()
+    if index_date and question.days_before is not None:
+        first = max(first, index_date.toordinal() - question.days_before)
+    if index_date and question.days_after is not None:
+        last = min(last, index_date.toordinal() + question.days_after)
+    return date.fromordinal(first).isoformat(), date.fromordinal(last).isoformat()

@@ -1,0 +1,119 @@
+"""What a label rule says of a record, and of a sample before it is saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import chain
+
+from annotator.formats.cells import LABELS
+from annotator.models import Case, LabelRule, Note, Question
+from annotator.queries.scope import with_notes
+from modeling.text import code_patterns, query
+
+PREVIEW_RECORDS = 5000
+PREVIEW_CHARACTERS = 20_000_000
+PREVIEW_EXAMPLES = 6
+CONTEXT_CHARACTERS = 90
+
+
+@dataclass(frozen=True)
+class Verdict:
+    label: bool | None
+    reason: str = ""
+    hits: list[query.Hit] = field(default_factory=list)
+    ignored: list[query.Hit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    case: int
+    record: str
+    match: str
+    before: str = ""
+    after: str = ""
+
+
+@dataclass
+class Estimate:
+    records: int
+    sampled: int = 0
+    positives: int = 0
+    unlabelled: int = 0
+    examples: list[Excerpt] = field(default_factory=list)
+    ignored: list[Excerpt] = field(default_factory=list)
+
+    @property
+    def expected_positives(self) -> int:
+        return round(self.records * self.positives / max(self.sampled, 1))
+
+
+def judge_for(rule: LabelRule) -> Callable[[Case, list[Note]], Verdict]:
+    """Raises Refusal if the rule's pattern cannot be read."""
+    if rule.source == LabelRule.Source.QUERY:
+        keywords = query.parse(rule.pattern)
+
+        def by_keywords(case: Case, notes: list[Note]) -> Verdict:
+            match = keywords.search([note.text for note in notes], ignore_context=rule.ignore_context)
+            return Verdict(match.matched, hits=match.hits, ignored=match.ignored)
+
+        return by_keywords
+
+    if rule.source == LabelRule.Source.CODES:
+        patterns = code_patterns.parse(rule.pattern)
+
+        def by_codes(case: Case, notes: list[Note]) -> Verdict:
+            codes = patterns.matching(case.document.codes)
+            return Verdict(bool(codes), ", ".join(codes))
+
+        return by_codes
+
+    def by_column(case: Case, notes: list[Note]) -> Verdict:
+        if not rule.pattern:
+            return Verdict(case.imported_label, "imported as positive")
+        cells = {note.metadata.get(rule.pattern, "").strip().lower() for note in notes}
+        labels = [LABELS[cell] for cell in cells if cell in LABELS]
+        return Verdict(any(labels) if labels else None, f"{rule.pattern} is positive")
+
+    return by_column
+
+
+def reads_text(rule: LabelRule) -> bool:
+    return rule.source == LabelRule.Source.QUERY
+
+
+def query_terms(question: Question) -> tuple[str, ...]:
+    rule = question.label_rule
+    return query.parse(rule.pattern).terms if rule and reads_text(rule) else ()
+
+
+def estimate(rule: LabelRule) -> Estimate:
+    """Try the rule on a random sample, small enough to answer within a request."""
+    judge, cases = judge_for(rule), rule.question.cases
+    result, characters = Estimate(records=cases.count()), 0
+    sample = list(cases.order_by("draw").values_list("pk", flat=True)[:PREVIEW_RECORDS])
+    for case, notes in chain.from_iterable(with_notes(rule.question, sample, text=reads_text(rule))):
+        verdict = judge(case, notes)
+        result.sampled += 1
+        result.positives += verdict.label is True
+        result.unlabelled += verdict.label is None
+        if verdict.label and len(result.examples) < PREVIEW_EXAMPLES:
+            plain = Excerpt(case.pk, case.document.key, verdict.reason or "has none of the excluded terms")
+            result.examples.append(_excerpt(case, notes, verdict.hits[0]) if verdict.hits else plain)
+        if verdict.ignored and len(result.ignored) < PREVIEW_EXAMPLES // 2:
+            result.ignored.append(_excerpt(case, notes, verdict.ignored[0]))
+        characters += sum(len(note.text) for note in notes) if reads_text(rule) else 0
+        if characters > PREVIEW_CHARACTERS:
+            break
+    return result
+
+
+def column_names(question: Question) -> list[str]:
+    """The extra columns that the project's files have brought."""
+    imports = question.project.imports.filter(complete=True)
+    return sorted(set(chain.from_iterable(imports.values_list("extra_columns", flat=True))))
+
+
+def _excerpt(case: Case, notes: list[Note], hit: query.Hit) -> Excerpt:
+    text = notes[hit.note].text
+    before = text[max(0, hit.start - CONTEXT_CHARACTERS) : hit.start]
+    after = text[hit.end : hit.end + CONTEXT_CHARACTERS]
+    return Excerpt(case.pk, case.document.key, text[hit.start : hit.end], before, after)

@@ -1,0 +1,29 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from annotator.models import Task
+from annotator.views import accounts, health, projects, questions, reading
+
+urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/", include("annotator.api.urls")),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
+    path("join/<str:secret>/", accounts.join, name="join"),
+    path("account/", accounts.account, name="account"),
+    path("", projects.projects, name="projects"),
+    path("projects/<int:pk>/", projects.home, name="home"),
+    path("projects/<int:pk>/import/", projects.imports, name="import"),
+    path("projects/<int:pk>/members/", projects.members, name="members"),
+    path("projects/<int:pk>/export/", projects.export, name="export"),
+    path("projects/<int:pk>/audit/", projects.audit_log, name="audit"),
+    path("projects/<int:pk>/questions/new/", questions.new, name="new-question"),
+    path("questions/<int:pk>/", questions.edit, name="question"),
+    path("questions/<int:pk>/weak-labels/", questions.weak_labels, name="weak-labels"),
+    path("questions/<int:pk>/model/", questions.model, name="model"),
+    path("questions/<int:pk>/records/", questions.records, name="records"),
+    path("questions/<int:pk>/mine/", reading.own_work, name="own-work"),
+    *(path(f"questions/<int:pk>/{task}/", reading.work, {"task": task}, name=task) for task in Task.values),
+    path("records/<int:pk>/", reading.record, name="record"),
+]

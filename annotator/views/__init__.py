@@ -1,0 +1,1 @@
+"""Pages. They only read: every change goes through the API, except signing in and joining."""

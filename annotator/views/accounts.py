@@ -1,0 +1,94 @@
+"""Signing in, joining by invitation, and one's own account."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import auth
+from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordChangeForm
+from django.contrib.auth.validators import ASCIIUsernameValidator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator import access
+from annotator.actions import accounts
+from annotator.actions.audit import audit
+from annotator.models import Project, User
+from modeling.errors import Refusal
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {"invalid_login": "That username and password do not match."}
+
+
+class JoinForm(BaseUserCreationForm):
+    username = forms.CharField(
+        max_length=100,
+        validators=[ASCIIUsernameValidator()],
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+
+    class Meta:
+        model = User
+        fields = ["name", "username"]
+        labels = {"name": "Your name"}
+
+    def clean_username(self) -> str:
+        if User.objects.filter(username__iexact=self.cleaned_data["username"]).exists():
+            raise forms.ValidationError("That username is taken.")
+        return self.cleaned_data["username"]
+
+
+class SignIn(views.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        audit(form.get_user(), None, "user.sign-in")
+        return super().form_valid(form)
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(fresh=not User.objects.filter(is_site_admin=True).exists(), **context)
+
+
+SignOut = views.LogoutView
+
+
+@login_not_required
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = accounts.find_invitation(secret)
+    if invitation is None:
+        return render(request, "accounts/join.html", status=404)
+    form = _with_short_help(JoinForm(request.POST if request.method == "POST" else None))
+    known = request.user if isinstance(request.user, User) else None
+    if request.method == "POST" and (known or form.is_valid()):
+        user = known or form.save(commit=False)
+        try:
+            accounts.accept_invitation(invitation, user)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            auth.login(request, user)
+            own = (
+                [invitation.project] if invitation.project else Project.objects.filter(memberships__user=user)
+            )
+            return redirect("home", own[0].pk) if len(own) == 1 else redirect("projects")
+    return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = access.signed_in(request)
+    form = _with_short_help(PasswordChangeForm(user, request.POST if request.method == "POST" else None))
+    if changed := form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        audit(user, None, "user.password")
+    context = {"form": form, "changed": changed, "tokens": user.tokens.order_by("pk")}
+    return render(request, "accounts/account.html", context)
+
+
+def _with_short_help(form: Any) -> Any:
+    for name, field in form.fields.items():
+        field.help_text = "At least 10 characters." if name.endswith("password1") else ""
+        field.widget.attrs.pop("autofocus", None)
+    return form

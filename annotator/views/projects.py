@@ -1,0 +1,72 @@
+"""Pages about a whole project."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from annotator import access
+from annotator.formats import notes
+from annotator.formats.exports import FORMATS
+from annotator.models import Job, Project, Role
+from annotator.queries.exports import count_export
+from annotator.views.loop import loop_of
+from annotator.views.pages import last_job, page_of, project_page
+
+ROLES = {
+    Role.ADMIN: "imports, trains, exports and invites",
+    Role.ANNOTATOR: "underlines evidence",
+    Role.REVIEWER: "answers the question",
+    Role.ADJUDICATOR: "settles unsure and disputed answers",
+}
+
+
+def projects(request: HttpRequest) -> HttpResponse:
+    memberships = access.signed_in(request).memberships.select_related("project").order_by("project__name")
+    return render(request, "projects/list.html", {"memberships": memberships})
+
+
+def home(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_member(request, Project, pk)
+    user, roles = access.signed_in(request), access.roles_in(request, pk)
+    loops = [loop_of(question, user, roles) for question in project.questions.all()]
+    jobs = project.jobs.filter(state__in=Job.UNFINISHED) if Role.ADMIN in roles else []
+    return project_page(request, "projects/home.html", project, loops=loops, jobs=jobs)
+
+
+def imports(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_admin(request, Project, pk)
+    job = last_job(project.jobs.all(), Job.Kind.IMPORT)
+    return project_page(
+        request,
+        "projects/import.html",
+        project,
+        fields=notes.FIELDS,
+        job=job,
+        kept=job and project.uploads.filter(pk=job.arguments.get("upload")).first(),
+        imports=project.imports.filter(complete=True).order_by("-pk"),
+    )
+
+
+def members(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_admin(request, Project, pk)
+    return project_page(
+        request,
+        "projects/members.html",
+        project,
+        roles=ROLES,
+        memberships=project.memberships.select_related("user").order_by("user__name"),
+        invitations=project.invitations.filter(expires_at__gt=timezone.now()).order_by("pk"),
+    )
+
+
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_admin(request, Project, pk)
+    return project_page(
+        request, "projects/export.html", project, counts=count_export(project), formats=FORMATS
+    )
+
+
+def audit_log(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_admin(request, Project, pk)
+    events = page_of(request, project.events.select_related("user"))
+    return project_page(request, "projects/audit.html", project, page=events)

@@ -1,0 +1,71 @@
+"""An admin's pages about one question."""
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+
+from annotator import access
+from annotator.models import Job, Note, Project, Question
+from annotator.queries.examples import count_training, new_since_training
+from annotator.queries.progress import progress_of
+from annotator.queries.records import FILTERS, list_records
+from annotator.queries.weak_labels import column_names
+from annotator.views.pages import last_job, page_of, project_page
+from modeling import highlighting
+from modeling.errors import Refusal
+
+NOTE_TYPES_OFFERED = 60
+
+
+def new(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.as_admin(request, Project, pk)
+    notes = Note.objects.filter(source__project=project, source__complete=True).exclude(note_type="")
+    note_types = notes.values("note_type").annotate(count=Count("pk")).order_by("-count")[:NOTE_TYPES_OFFERED]
+    return project_page(request, "questions/new.html", project, note_types=note_types)
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    question = access.as_admin(request, Question, pk)
+    return project_page(request, "questions/edit.html", question, guideline=question.guidelines.latest())
+
+
+def weak_labels(request: HttpRequest, pk: int) -> HttpResponse:
+    question = access.as_admin(request, Question, pk)
+    return project_page(
+        request,
+        "questions/weak_labels.html",
+        question,
+        rule=question.label_rule,
+        progress=progress_of(question),
+        columns=column_names(question),
+        has_imported=question.cases.exclude(imported_label=None).exists(),
+        job=last_job(question.jobs.all(), Job.Kind.LABEL),
+    )
+
+
+def model(request: HttpRequest, pk: int) -> HttpResponse:
+    question = access.as_admin(request, Question, pk)
+    counts, missing = count_training(question), ""
+    try:
+        highlighting.check_enough(counts["positives"], counts["negatives"])
+    except Refusal as refusal:
+        missing = str(refusal)
+    return project_page(
+        request,
+        "questions/model.html",
+        question,
+        counts=counts,
+        missing=missing,
+        new=new_since_training(question),
+        methods=highlighting.METHODS,
+        default_method=highlighting.DEFAULT_METHOD,
+        versions=question.versions.all(),
+        job=last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE),
+    )
+
+
+def records(request: HttpRequest, pk: int) -> HttpResponse:
+    question = access.as_admin(request, Question, pk)
+    show = request.GET.get("show", "")
+    show = show if show in FILTERS else "all"
+    page = page_of(request, list_records(question, show=show))
+    return project_page(request, "questions/records.html", question, page=page, filters=FILTERS, show=show)

@@ -1,0 +1,46 @@
+/** Calling the API. */
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 where the server could not be reached
+   * @param {string} message fit to be shown
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path absolute, or relative to the API's root
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function call(method, path, body) {
+  /** @type {Record<string, string>} */
+  const headers = { "X-CSRFToken": csrfToken() };
+  const isFile = body instanceof FormData;
+  if (body && !isFile) headers["Content-Type"] = "application/json";
+  let response, text;
+  try {
+    response = await fetch(path.startsWith("/") ? path : `/api/v1/${path}`, {
+      method,
+      headers,
+      body: isFile ? body : JSON.stringify(body),
+      signal: isFile ? null : AbortSignal.timeout(90_000),
+    });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, "The server cannot be reached.");
+  }
+  const data = response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : null;
+  if (response.ok) return data;
+  if (response.status === 401) throw new ApiError(401, "You have been signed out.");
+  throw new ApiError(response.status, data?.detail ?? `The server answered with error ${response.status}.`);
+}
+
+/** Read afresh each time, because signing in again in another tab changes it. */
+function csrfToken() {
+  return document.cookie.match(/(?:^|; )chartlight_csrf=([^;]*)/)?.[1] ?? "";
+}

@@ -1,0 +1,110 @@
+/**
+ * Forms that talk to the API, set up by attributes:
+ *
+ * - `data-api="POST /path"` sends the fields as JSON. `a.b` nests, and `a[]` gathers ticked boxes.
+ * - `data-then="/projects/{id}/"` is where to go next. A `data-result` child shows the answer instead.
+ *   With neither, the page reloads.
+ * - `data-confirm` asks first, and `data-submit-on-change` needs no button.
+ * - A fieldset with `data-when="name=value"` counts only while that choice is made.
+ */
+
+import { call } from "./api.js";
+import { element, explain, find, findAll } from "./dom.js";
+
+export function setUpForms() {
+  for (const form of findAll("form[data-api]", HTMLFormElement)) {
+    showChosenFields(form);
+    form.addEventListener("change", () => {
+      showChosenFields(form);
+      if ("submitOnChange" in form.dataset) form.requestSubmit();
+    });
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (!form.dataset.confirm || confirm(form.dataset.confirm)) attempt(form, () => send(form));
+    });
+  }
+}
+
+/**
+ * Do something for a form, one thing at a time, and show a failure inside it.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<void>} action
+ */
+export async function attempt(form, action) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  showProblem(form, null);
+  try {
+    await action();
+  } catch (error) {
+    showProblem(form, error);
+    if ("submitOnChange" in form.dataset) form.reset();
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {unknown} problem null to clear
+ */
+export function showProblem(form, problem) {
+  form.querySelector(":scope > [role=alert]")?.remove();
+  if (!problem) return;
+  const notice = element("p", { className: "notice bad", role: "alert" }, ...explain(problem));
+  form.append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {Record<string, any>}
+ */
+export function valuesOf(form) {
+  /** @type {Record<string, any>} */
+  const values = {};
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]:enabled"))) {
+    if ((field.type === "radio" && !field.checked) || (field.type === "number" && !field.value)) continue;
+    const [name, inner] = field.name.replace("[]", "").split(".");
+    const blank = field.dataset.blank === "null" ? null : "";
+    const value = field.type === "checkbox" ? field.checked : field.value || blank;
+    if (field.name.endsWith("[]")) values[name] = [...(values[name] ?? []), ...(value ? [field.value] : [])];
+    else values[name] = inner ? { ...values[name], [inner]: value } : value;
+  }
+  return values;
+}
+
+/** @param {HTMLFormElement} form */
+async function send(form) {
+  const [method, path] = (form.dataset.api ?? "").split(" ");
+  const answer = await call(method, path, valuesOf(form));
+  const result = form.querySelector("[data-result]");
+  if (result instanceof HTMLElement) showResult(result, answer);
+  else if (form.dataset.then) location.assign(form.dataset.then.replace("{id}", answer.id));
+  else location.reload();
+}
+
+/**
+ * @param {HTMLElement} result
+ * @param {Record<string, string>} answer
+ */
+function showResult(result, answer) {
+  const field = find("[data-field]", HTMLInputElement, result);
+  const copy = find("[data-copy]", HTMLButtonElement, result);
+  field.value = answer[field.dataset.field ?? ""];
+  result.hidden = false;
+  field.select();
+  // The clipboard is offered only over HTTPS and on this machine.
+  copy.hidden = !navigator.clipboard;
+  copy.textContent = "Copy";
+  copy.onclick = () => navigator.clipboard.writeText(field.value).then(() => (copy.textContent = "Copied"));
+}
+
+/** @param {HTMLFormElement} form */
+function showChosenFields(form) {
+  const chosen = new FormData(form);
+  for (const fields of findAll("fieldset[data-when]", HTMLFieldSetElement, form)) {
+    const [name, value] = (fields.dataset.when ?? "").split("=");
+    fields.hidden = fields.disabled = chosen.get(name) !== value;
+  }
+}

@@ -1,0 +1,13 @@
+/** What every page does. */
+
+import { findAll } from "./dom.js";
+import { setUpForms } from "./forms.js";
+import { followJobs } from "./jobs.js";
+
+setUpForms();
+followJobs();
+
+// Swedish writes local times the ISO way, like every other date on these pages.
+const localTime = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });
+for (const time of findAll("time[datetime]", HTMLTimeElement))
+  time.textContent = localTime.format(new Date(time.dateTime));

@@ -1,0 +1,71 @@
+/** The import page: send the file, show how it would be read, and let the admin correct that. */
+
+import { call } from "../api.js";
+import { element, find, findAll } from "../dom.js";
+import { attempt, showProblem, valuesOf } from "../forms.js";
+
+/** @typedef {{header: string[], columns: Record<string, string | null>, rows: string[][], problem: string | null}} Preview */
+
+findAll("#import", HTMLFormElement).forEach(setUp);
+
+/** @param {HTMLFormElement} form */
+function setUp(form) {
+  const chooser = find("#file", HTMLInputElement);
+  let upload = form.dataset.upload;
+  if (upload) attempt(form, () => preview({}));
+
+  /** @param {object} options */
+  async function preview(options) {
+    show(form, await call("POST", `uploads/${upload}/preview/`, options));
+  }
+
+  /** @param {File} file */
+  async function send(file) {
+    find("#preview").hidden = true;
+    find("#file-name").textContent = `Sending ${file.name}…`;
+    const body = new FormData();
+    body.append("file", file);
+    try {
+      upload = (await call("POST", `projects/${form.dataset.project}/uploads/`, body)).id;
+    } finally {
+      find("#file-name").textContent = file.name;
+      // Choosing the same file again, once mended, must count as a change.
+      chooser.value = "";
+    }
+    await preview({ date_order: valuesOf(form).date_order });
+  }
+
+  form.addEventListener("change", (event) => {
+    const file = event.target === chooser && chooser.files?.[0];
+    attempt(form, () => (file ? send(file) : preview(valuesOf(form))));
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form, async () => {
+      await call("POST", `uploads/${upload}/import/`, valuesOf(form));
+      location.reload();
+    });
+  });
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Preview} preview
+ */
+function show(form, { header, columns, rows, problem }) {
+  find("#rows").replaceChildren(
+    element("thead", {}, element("tr", {}, ...header.map((name) => element("th", {}, name)))),
+    element(
+      "tbody",
+      {},
+      ...rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell)))),
+    ),
+  );
+  for (const select of findAll("#columns select", HTMLSelectElement)) {
+    select.replaceChildren(new Option("–", ""), ...header.map((name) => new Option(name, name)));
+    select.value = columns[select.dataset.field ?? ""] ?? "";
+  }
+  find("#preview").hidden = false;
+  find("#preview button", HTMLButtonElement).disabled = problem !== null;
+  showProblem(form, problem);
+}

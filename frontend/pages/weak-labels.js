@@ -1,0 +1,84 @@
+/** The weak labels page: a rule can be saved once its preview has been seen. */
+
+import { call } from "../api.js";
+import { count, element, find, findAll } from "../dom.js";
+import { attempt, valuesOf } from "../forms.js";
+
+/**
+ * @typedef {{record: string, before: string, match: string, after: string}} Excerpt
+ * @typedef {object} Estimate
+ * @property {number} records
+ * @property {number} sampled
+ * @property {number} positives
+ * @property {number} unlabelled
+ * @property {number} expected_positives
+ * @property {Excerpt[]} examples
+ * @property {Excerpt[]} ignored
+ */
+
+findAll("#rule", HTMLFormElement).forEach(setUp);
+
+/** @param {HTMLFormElement} form */
+function setUp(form) {
+  const save = find("#save", HTMLButtonElement);
+  const output = find("#estimate");
+
+  async function preview() {
+    const rule = valuesOf(form);
+    const estimate = await call("POST", form.dataset.preview ?? "", rule);
+    if (JSON.stringify(rule) !== JSON.stringify(valuesOf(form))) return;
+    output.replaceChildren(
+      element("p", { className: "notice good" }, summary(estimate)),
+      ...excerpts("Examples", estimate.examples),
+      ...excerpts("Ignored as negated or about family", estimate.ignored),
+    );
+    save.disabled = false;
+  }
+
+  find("#try").onclick = () => form.reportValidity() && attempt(form, preview);
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.target instanceof HTMLButtonElement) return;
+    event.preventDefault();
+    find("#try").click();
+  });
+  form.addEventListener("input", () => {
+    save.disabled = true;
+    output.replaceChildren();
+  });
+}
+
+/** @param {Estimate} estimate */
+function summary({ records, sampled, positives, unlabelled, expected_positives }) {
+  const found =
+    sampled === records
+      ? `${count(positives)} of ${count(records, "record")} would be positive.`
+      : `About ${count(expected_positives)} of ${count(records, "record")} would be positive: ` +
+        `${count(positives)} in a random sample of ${count(sampled)}.`;
+  const blank = unlabelled ? ` ${Math.ceil((100 * unlabelled) / sampled)}% would have no label.` : "";
+  const oneClass = positives === 0 || positives + unlabelled === sampled;
+  return found + blank + (oneClass ? " Training needs both positive and negative records." : "");
+}
+
+/**
+ * @param {string} title
+ * @param {Excerpt[]} found
+ */
+function excerpts(title, found) {
+  const items = found.map(({ record, before, match, after }) =>
+    element(
+      "li",
+      {},
+      element("small", {}, record),
+      element(
+        "span",
+        {},
+        before && `…${before}`,
+        element("strong", { className: "hit" }, match),
+        after && `${after}…`,
+      ),
+    ),
+  );
+  return found.length
+    ? [element("h2", { className: "minor" }, title), element("ul", { className: "excerpts" }, ...items)]
+    : [];
+}

@@ -1,0 +1,110 @@
+/** A stretch of a note on the page. Its text nodes hold exactly the note's characters, marked or not. */
+
+/** @import {Mark, Place} from "./types.js" */
+import { element } from "../dom.js";
+import { wholeCharacter } from "./words.js";
+
+// The browser lays out only the blocks in view, so they are kept to about a screen.
+const USUAL_LENGTH = 1500;
+const LONGEST = 6000;
+const CHARACTERS_ON_A_LINE = 70;
+
+export class Block {
+  #text;
+  /** @type {string | null} */
+  #painted = null;
+
+  /**
+   * @param {Place} place
+   * @param {string} noteText
+   */
+  constructor(place, noteText) {
+    this.place = place;
+    // A lone CR ends a line in old files but not on a page. Swapping it keeps every offset.
+    this.#text = noteText.slice(place.start, place.end).replace(/\r(?!\n)/g, "\n");
+    const lines = Math.max(
+      this.#text.split("\n").length - 1,
+      Math.ceil(this.#text.length / CHARACTERS_ON_A_LINE),
+    );
+    this.element = element("p", { className: "block" });
+    this.element.style.containIntrinsicBlockSize = `auto ${lines}lh`;
+  }
+
+  /**
+   * Cut a place into blocks, at line ends where there are any.
+   * @param {Place} place
+   * @param {string} text
+   */
+  static covering({ index, start, end }, text) {
+    const blocks = [];
+    while (start < end) {
+      let cut = end;
+      if (end - start > 2 * USUAL_LENGTH) {
+        const ahead = text.slice(start + USUAL_LENGTH, Math.min(end, start + LONGEST));
+        const found = ahead.match(/\n/) ?? ahead.match(/[.!?] /) ?? ahead.match(/ /);
+        cut = wholeCharacter(text, start + USUAL_LENGTH + (found ? (found.index ?? 0) + found[0].length : 0));
+      }
+      blocks.push(new Block({ index, start, end: cut }, text));
+      start = cut;
+    }
+    return blocks;
+  }
+
+  /** @param {Mark[]} noteMarks they may overlap each other and reach outside the block */
+  paint(noteMarks) {
+    const { start, end } = this.place;
+    const marks = noteMarks.filter((mark) => mark.start < end && start < mark.end);
+    const signature = marks.map((mark) => `${mark.start}-${mark.end}${mark.kind}`).join();
+    if (signature === this.#painted) return;
+    this.#painted = signature;
+    const edges = marks.flatMap((mark) => [Math.max(start, mark.start), Math.min(end, mark.end)]);
+    const cuts = [...new Set([start, ...edges, end])].sort((a, b) => a - b);
+    const pieces = cuts.slice(1).map((to, i) => {
+      const text = this.#text.slice(cuts[i] - start, to - start);
+      const kinds = marks.filter((mark) => mark.start < to && cuts[i] < mark.end).map((mark) => mark.kind);
+      if (!kinds.length) return text;
+      return element(kinds.includes("passage") ? "mark" : "span", { className: kinds.join(" ") }, text);
+    });
+    this.element.replaceChildren(...pieces);
+  }
+
+  /**
+   * The part of the block that a range covers.
+   * @param {Range} range
+   * @returns {Place}
+   */
+  placeOf(range) {
+    const { index, start, end } = this.place;
+    return {
+      index,
+      start: this.#unitAt(range.startContainer, range.startOffset) ?? start,
+      end: this.#unitAt(range.endContainer, range.endOffset) ?? end,
+    };
+  }
+
+  /**
+   * @param {number} unit within the note
+   * @returns {[Node, number]}
+   */
+  pointAt(unit) {
+    let left = unit - this.place.start;
+    for (const piece of this.element.childNodes) {
+      const length = piece.textContent?.length ?? 0;
+      if (left < length || !piece.nextSibling) return [piece.firstChild ?? piece, Math.min(left, length)];
+      left -= length;
+    }
+    return [this.element, 0];
+  }
+
+  /**
+   * @param {Node} node
+   * @param {number} offset
+   */
+  #unitAt(node, offset) {
+    if (!this.element.contains(node)) return null;
+    const before = new Range();
+    before.setStart(this.element, 0);
+    before.setEnd(node, offset);
+    return this.place.start + before.toString().length;
+  }
+}

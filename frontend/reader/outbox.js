@@ -1,0 +1,129 @@
+/**
+ * Changes to underlinings on their way to the server. Each waits in the browser's storage until the
+ * server has it, so it outlives a dropped connection, a reload and a sign-out. Only offsets are
+ * stored: the quotes are taken from the record when the change is sent.
+ */
+
+/** @import {Change, Handout, StoredPlace} from "./types.js" */
+import { ApiError, call } from "../api.js";
+import { Chart } from "./chart.js";
+
+/** @typedef {{key: string, assignment: number, change: Change}} Parcel */
+
+const RETRY_MILLISECONDS = 2000;
+
+export class Outbox extends EventTarget {
+  /** Why the last attempt failed, if it did. @type {unknown} */
+  failure = null;
+  /** @type {Parcel[]} */
+  #parcels;
+  /** @type {{assignment: number, chart: Chart, saved: StoredPlace[]} | null} */
+  #open = null;
+  /** @type {Promise<void> | null} */
+  #sending = null;
+  #prefix;
+  #serial = 0;
+
+  /** @param {string} owner tells this person and question from others that use the same browser */
+  constructor(owner) {
+    super();
+    this.#prefix = `chartlight.outbox.${owner}.`;
+    // A key for each change, so that two tabs never overwrite each other's.
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
+    this.#parcels = keys.sort().map((key) => ({ key, ...JSON.parse(localStorage[key]) }));
+    setInterval(() => this.#sendQuietly(), RETRY_MILLISECONDS);
+  }
+
+  get unsaved() {
+    return this.#parcels.length;
+  }
+
+  /**
+   * @param {number} assignment
+   * @param {Chart} chart
+   * @param {StoredPlace[]} saved
+   */
+  open(assignment, chart, saved) {
+    this.#open = { assignment, chart, saved };
+  }
+
+  /** The open record's underlinings: what the server has, with the changes that are on their way. */
+  underlinings() {
+    const name = (/** @type {StoredPlace} */ { note, start, end }) => `${note} ${start} ${end}`;
+    const places = new Map(this.#open?.saved.map((place) => [name(place), place]));
+    for (const { change } of this.#parcels.filter((parcel) => parcel.assignment === this.#open?.assignment)) {
+      for (const place of change.remove) places.delete(name(place));
+      for (const place of change.add) places.set(name(place), place);
+    }
+    return [...places.values()].filter((place) => this.#open?.chart.has(place));
+  }
+
+  /** @param {Change} change to the open record */
+  post(change) {
+    if (!this.#open) return;
+    const content = { assignment: this.#open.assignment, change };
+    const key = `${this.#prefix}${Date.now()}.${String(this.#serial++).padStart(6, "0")}.${Math.random()}`;
+    this.#parcels.push({ key, ...content });
+    this.#sendQuietly();
+    this.dispatchEvent(new Event("change"));
+    localStorage.setItem(key, JSON.stringify(content));
+  }
+
+  /** Resolves when everything is saved, and rejects if something cannot be just now. */
+  flush() {
+    return (this.#sending ??= this.#sendAll().finally(() => (this.#sending = null)));
+  }
+
+  #sendQuietly() {
+    // The failure is kept for the save state to show.
+    this.flush().catch(() => {});
+  }
+
+  async #sendAll() {
+    while (this.#parcels.length) {
+      const [parcel] = this.#parcels;
+      try {
+        await this.#send(parcel);
+        this.failure = null;
+        this.#drop(parcel);
+      } catch (error) {
+        // What the server calls wrong will never be accepted, and must not block the rest.
+        if (error instanceof ApiError && error.status === 400) {
+          this.#drop(parcel);
+          this.dispatchEvent(new CustomEvent("refused", { detail: error }));
+        } else this.failure = error;
+        throw error;
+      } finally {
+        this.dispatchEvent(new Event("change"));
+      }
+    }
+  }
+
+  /** @param {Parcel} parcel */
+  async #send({ assignment, change }) {
+    const chart = this.#open?.assignment === assignment ? this.#open.chart : await fetchChart(assignment);
+    const add = change.add.map((place) => ({
+      ...place,
+      quote: chart.has(place) ? chart.quote(chart.place(place)) : "?",
+    }));
+    const saved = await call("POST", `assignments/${assignment}/underlinings/`, {
+      add,
+      remove: change.remove,
+    });
+    if (this.#open?.assignment === assignment) this.#open.saved = saved;
+  }
+
+  /** @param {Parcel} parcel */
+  #drop(parcel) {
+    this.#parcels.shift();
+    localStorage.removeItem(parcel.key);
+  }
+}
+
+/** @param {number} assignment */
+async function fetchChart(assignment) {
+  /** @type {Handout} */
+  const handout = await call("GET", `assignments/${assignment}/`);
+  if (!handout.assignment) throw new Error("The record cannot be opened.");
+  return new Chart(handout.assignment.chart);
+}

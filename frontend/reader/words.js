@@ -1,0 +1,58 @@
+/** Word boundaries, in any script. */
+
+/** @import {Stretch} from "./types.js" */
+
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+const REACH = 80;
+
+/**
+ * Widened to whole words and trimmed of white space; null if nothing is left.
+ * @param {string} text
+ * @param {Stretch} stretch
+ * @returns {Stretch | null}
+ */
+export function snapToWords(text, { start, end }) {
+  while (start < end && /\s/.test(text[start])) start++;
+  while (start < end && /\s/.test(text[end - 1])) end--;
+  return start < end ? { start: wordAt(text, start).start, end: wordAt(text, end - 1).end } : null;
+}
+
+/**
+ * The word, mark or run of spaces that holds the unit.
+ * @param {string} text
+ * @param {number} unit
+ * @returns {Stretch}
+ */
+export function wordAt(text, unit) {
+  // Segmenting only the neighbourhood keeps this quick in a huge note.
+  const from = wholeCharacter(text, Math.max(0, unit - REACH));
+  const found = segmenter
+    .segment(text.slice(from, wholeCharacter(text, unit + REACH)))
+    .containing(unit - from);
+  const start = found ? from + found.index : unit;
+  return { start, end: start + (found?.segment.length ?? 0) };
+}
+
+/**
+ * The nearest position at or before `unit` that does not cut a character in two.
+ * @param {string} text
+ * @param {number} unit
+ */
+export function wholeCharacter(text, unit) {
+  return /[\uDC00-\uDFFF]/.test(text.charAt(unit)) ? unit - 1 : unit;
+}
+
+/**
+ * Runs of characters between white space: near enough for "340 words folded", and quick.
+ * @param {string} text
+ * @param {Stretch} stretch
+ */
+export function countWords(text, { start, end }) {
+  let words = 0;
+  for (let unit = start, inWord = false; unit < end; unit++) {
+    const printed = text.charCodeAt(unit) > 32;
+    if (printed && !inWord) words++;
+    inWord = printed;
+  }
+  return words;
+}
