@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling.highlighting.compiled import kernel
+from modeling.highlighting.regret_table import least_regret
 
 MOST_CELLS = 200_000_000
 """Cells of the table, a byte each. Past this the search settles for a path with a stated shortfall."""
@@ -24,7 +25,8 @@ class Chain(NamedTuple):
 
         steps[kinds[t], i, j] + arrive[rows[t], j] + leave[rows[t], i]
 
-    for label j after label i. Labels below `highlighted` count towards the length.
+    for label j after label i. Labels below `highlighted` count towards the length, and cost `edge`
+    on the first word and on the last.
     """
 
     steps: np.ndarray
@@ -33,6 +35,7 @@ class Chain(NamedTuple):
     rows: np.ndarray
     kinds: np.ndarray
     highlighted: int
+    edge: float = 0.0
 
 
 class Path(NamedTuple):
@@ -61,8 +64,10 @@ def best_of_length(chain: Chain, length: int, most_cells: int = MOST_CELLS) -> P
         return spliced
     futures = _best_futures(chain, price)
     ruled_out = 0.0
-    for slack in gap * 2.0 ** np.arange(-4, 1):
-        labels, fitted = _least_regret(chain, futures, length, slack + _TOLERANCE, most_cells)
+    for slack in gap * 2.0 ** np.arange(-5, 1):
+        labels, fitted = least_regret(
+            chain.steps, chain.kinds, chain.highlighted, futures, length, slack + _TOLERANCE, most_cells
+        )
         if len(labels):
             return _scored(chain, labels)
         if not fitted:
@@ -87,7 +92,8 @@ def _search_prices(chain: Chain, length: int) -> tuple[float, Path, Path]:
 def _extreme(chain: Chain, highlighted: bool) -> Path:
     """The best path that highlights every word, or none."""
     used = np.unique(chain.rows)
-    prohibitive = 2 * (np.ptp(chain.steps) + np.ptp(chain.arrive[used]) + np.ptp(chain.leave[used])) + 1
+    widest_step = np.ptp(chain.steps) + np.ptp(chain.arrive[used]) + np.ptp(chain.leave[used])
+    prohibitive = 2 * (widest_step + abs(chain.edge)) + 1
     return best_at_price(chain, -prohibitive if highlighted else prohibitive)
 
 
@@ -110,6 +116,7 @@ def _scored(chain: Chain, labels: np.ndarray) -> Path:
 @kernel
 def _score(chain: Chain, labels: np.ndarray) -> float:
     total = chain.arrive[chain.rows[0], labels[0]]
+    total -= chain.edge * (int(labels[0] < chain.highlighted) + int(labels[-1] < chain.highlighted))
     for t in range(1, len(labels)):
         i, j, row = labels[t - 1], labels[t], chain.rows[t]
         total += chain.steps[chain.kinds[t], i, j] + chain.arrive[row, j] + chain.leave[row, i]
@@ -119,11 +126,12 @@ def _score(chain: Chain, labels: np.ndarray) -> float:
 @kernel
 def _best_futures(chain: Chain, price: float) -> np.ndarray:
     """`futures[t, j]`: the best priced score of arriving at word t with label j, and of all that follows."""
-    steps, arrive, leave, rows, kinds, highlighted = chain
+    steps, arrive, leave, rows, kinds, highlighted, edge = chain
     n_words, n_labels = len(rows), arrive.shape[1]
     onto = steps.transpose(0, 2, 1).copy()
     futures = np.empty((n_words, n_labels))
     best = np.zeros(n_labels)
+    best[:highlighted] = -edge
     for t in range(n_words - 1, -1, -1):
         row, kind = rows[t], kinds[t]
         for j in range(n_labels):
@@ -136,6 +144,7 @@ def _best_futures(chain: Chain, price: float) -> np.ndarray:
                 best[i] = through if through > best[i] else best[i]
         for i in range(n_labels):
             best[i] += leave[row, i]
+    futures[0, :highlighted] -= edge
     return futures
 
 
@@ -151,103 +160,3 @@ def _follow(chain: Chain, futures: np.ndarray) -> np.ndarray:
             if through > best:
                 best, labels[t] = through, j
     return labels
-
-
-@kernel
-def _least_regret(
-    chain: Chain, futures: np.ndarray, length: int, slack: float, most_cells: int
-) -> tuple[np.ndarray, bool]:
-    """The best path of the length if its regret is within `slack`, and whether the table fitted.
-
-    `regret[j, a]` is the least regret of a path to this word with label j and `a` highlighted words.
-    Only `low[j] <= a < high[j]` is alive. `parents[origin[t, j] + a]` is that path's previous label.
-    """
-    steps, _, _, _, kinds, highlighted = chain
-    n_words, n_labels = futures.shape
-    no_path = np.empty(0, np.uint8)
-    parents = np.empty(min(most_cells, n_words * n_labels * (length + 1)), np.uint8)
-    origin = np.empty((n_words, n_labels), np.int32)
-    used = 0
-    regret, before = np.empty((n_labels, length + 1)), np.empty((n_labels, length + 1))
-    low, high = np.zeros(n_labels, np.int64), np.zeros(n_labels, np.int64)
-    least = np.zeros(n_labels)
-    cost = np.empty((n_labels, n_labels))
-    parent = np.empty(length + 1, np.int64)
-    for j in range(n_labels):
-        low[j] = j < highlighted
-        high[j] = low[j] + 1
-        regret[j, low[j]] = least[j] = futures[0].max() - futures[0, j]
-
-    for t in range(1, n_words):
-        regret, before = before, regret
-        was_low, was_high = low.copy(), high.copy()
-        _step_regrets(steps[kinds[t]], futures[t], least, slack, cost)
-        for j in range(n_labels):
-            shift = int(j < highlighted)
-            start, end = length + 1, 0
-            for i in range(n_labels):
-                if cost[i, j] < np.inf:
-                    start, end = min(start, was_low[i] + shift), max(end, was_high[i] + shift)
-            start, end = max(start, length - (n_words - 1 - t)), min(end, length + 1)
-            regret[j, start:end] = np.inf
-            for i in range(n_labels):
-                if cost[i, j] < np.inf:
-                    a, b = max(start, was_low[i] + shift), min(end, was_high[i] + shift)
-                    if a < b:
-                        _relax(regret[j, a:b], parent[a:b], before[i, a - shift : b - shift], cost[i, j], i)
-            while start < end and regret[j, start] > slack:
-                start += 1
-            while start < end and regret[j, end - 1] > slack:
-                end -= 1
-            low[j], high[j], least[j] = start, end, np.inf
-            if start < end:
-                if used + end - start > len(parents):
-                    return no_path, False
-                origin[t, j] = used - start
-                least[j] = _keep(regret[j, start:end], parent[start:end], parents[used:])
-                used += end - start
-
-    # Only the exact length is alive at the last word.
-    if least.min() > slack:
-        return no_path, True
-    labels = np.empty(n_words, np.uint8)
-    labels[-1] = least.argmin()
-    for t in range(n_words - 1, 0, -1):
-        labels[t - 1] = parents[origin[t, labels[t]] + length]
-        length -= labels[t] < highlighted
-    return labels, True
-
-
-@kernel
-def _step_regrets(
-    steps: np.ndarray, future: np.ndarray, least: np.ndarray, slack: float, cost: np.ndarray
-) -> None:
-    """`cost[i, j]`: the regret of label j after i, or infinity if no path at i can afford it."""
-    for i in range(len(future)):
-        best = -np.inf
-        if least[i] <= slack:
-            for j in range(len(future)):
-                best = max(best, steps[i, j] + future[j])
-        for j in range(len(future)):
-            lost = best - (steps[i, j] + future[j])
-            cost[i, j] = lost if least[i] <= slack and least[i] + lost <= slack else np.inf
-
-
-@kernel
-def _relax(regret: np.ndarray, parent: np.ndarray, before: np.ndarray, cost: float, label: int) -> None:
-    for a in range(len(regret)):
-        through, so_far = before[a] + cost, regret[a]
-        parent[a] = label if through < so_far else parent[a]
-        regret[a] = through if through < so_far else so_far
-
-
-@kernel
-def _keep(regret: np.ndarray, parent: np.ndarray, store: np.ndarray) -> float:
-    """Store a row's parents, and return its least regret."""
-    for a in range(len(parent)):
-        store[a] = parent[a]
-    # Floats that are not negative sort as their bits do, and a minimum of integers vectorises.
-    bits, least = regret.view(np.int64), np.iinfo(np.int64).max
-    for a in range(len(bits)):
-        least = min(least, bits[a])
-    return np.int64(least).view(np.float64)

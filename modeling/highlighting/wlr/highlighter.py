@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from modeling.highlighting.interface import Highlighting, Parameters, Passage
-from modeling.highlighting.passages import Layout
+from modeling.highlighting.passages import NEW_PARAGRAPH, Layout
 from modeling.highlighting.viterbi import Chain, best_at_price, best_of_length
 from modeling.text.vocabulary import Vocabulary
 
@@ -54,14 +54,18 @@ class WordLabelHighlighter:
         gains = word_gains(m, theta, decoding.highlighted)
         self._evidence = (gains - decoding.gain_mean) / decoding.gain_spread
         self._arrive, self._leave = np.log(theta), -np.log(theta @ m.T)
-        self._steps = _steps_by_gap(m, decoding)
+        # Short passages must be cheap to cut out; long ones must ride over their weak sentences.
+        length = decoding.passage_words
+        self._cuts = _CUT_COSTS * decoding.gain_spread * min(1, length / 30) * max(1, length / 50) ** 0.5
+        self._steps = _steps_by_gap(m, decoding.highlighted, self._cuts)
 
     def parameters(self) -> Parameters:
         values = {"words": self.vocabulary.words, "decoding": asdict(self.decoding)}
         return Parameters(values, {"m": self.m, "theta": self.theta})
 
     def chain(self, rows: np.ndarray, layout: Layout) -> Chain:
-        return Chain(self._steps, self._arrive, self._leave, rows, layout.gaps, self.decoding.highlighted)
+        highlighted, edge = self.decoding.highlighted, float(self._cuts[NEW_PARAGRAPH])
+        return Chain(self._steps, self._arrive, self._leave, rows, layout.gaps, highlighted, edge)
 
     def highlight(self, text: str, words: int | None) -> Highlighting:
         rows = self.vocabulary.encode(text)
@@ -96,13 +100,10 @@ class WordLabelHighlighter:
         return highlighted
 
 
-def _steps_by_gap(m: np.ndarray, decoding: Decoding) -> np.ndarray:
+def _steps_by_gap(m: np.ndarray, highlighted: int, costs: np.ndarray) -> np.ndarray:
     """log M for each kind of gap, with the cost of entering or leaving a highlight set by the gap."""
-    inside = np.arange(len(m)) < decoding.highlighted
+    inside = np.arange(len(m)) < highlighted
     crosses = inside[:, None] != inside
-    # Short passages must be cheap to cut out; long ones must ride over their weak sentences.
-    length = decoding.passage_words
-    costs = _CUT_COSTS * decoding.gain_spread * min(1, length / 30) * max(1, length / 50) ** 0.5
     own_cost = -np.log(m / m.sum(axis=1, keepdims=True))[crosses].mean()
     return np.log(m) - (costs - own_cost)[:, None, None] * crosses
 

@@ -132,7 +132,7 @@ def draw_labels(
             prefetch(inverse_z, coming)
             prefetch(on_word, coming)
             prefetch(onto_word, coming)
-            word, label = words[t], np.int64(labels[t])
+            word, label = words[t], int(labels[t])
             if marks[t] != UNDERLINED:
                 row = previous + edge + 1 if marks[t] == BARRED else previous
                 next_label = labels[t + 1] if t + 1 < end else edge

@@ -1,8 +1,10 @@
 """The Gibbs sampler. A sweep draws the labels, then θ, then M and φ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -68,9 +70,8 @@ class Sampler:
         affinities = partial(
             _draw_theta, self.theta, self.m, counts, self.priors.theta_mean, self.priors.theta_shape
         )
-        likelihood, *exposures = self.workers.run(
-            [regression, *(partial(affinities, *shard) for shard in self._word_shards)]
-        )
+        tasks: list[Callable[[], Any]] = [regression, *(partial(affinities, *s) for s in self._word_shards)]
+        likelihood, *exposures = self.workers.run(tasks)
         shape = self.priors.m_shape + counts.steps[:-1]
         rate = self.priors.m_shape / self.priors.m_mean + sum(exposures)
         self.m = np.maximum(self.rng.standard_gamma(shape) / rate, _SMALLEST)
