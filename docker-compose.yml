@@ -1,5 +1,4 @@
 # A team's server. Put POSTGRES_PASSWORD and CHARTLIGHT_URL in .env: see docs/running.md.
-name: chartlight
 
 x-environment: &environment
   DATABASE_URL: postgres://chartlight@postgres/chartlight

@@ -101,6 +101,9 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 
+# Of a request other than a file. Room for underlining the whole of the longest note.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
+
 TIME_ZONE = "UTC"
 USE_I18N = False
 

@@ -80,6 +80,7 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
     run.confirm()
     record = staging.record
     record.complete = True
+    record.problems.sort(key=lambda problem: problem["line"])
     record.save()
     staging.update_known_rows()
     notes = Note.objects.filter(document=OuterRef("pk")).values("document").annotate(count=Count("pk"))

@@ -4,20 +4,19 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import Http404
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.response import Response
 
 from modeling.errors import Refusal
 
-MAX_JSON_BYTES = 20_000_000
 MAX_INTEGER = 2**31 - 1
 
 
 class BoundedJSONParser(parsers.JSONParser):
     def parse(self, stream: Any, media_type: Any = None, parser_context: Any = None) -> Any:
-        if int(parser_context["request"].META.get("CONTENT_LENGTH") or 0) > MAX_JSON_BYTES:
-            raise exceptions.ParseError(f"The request is over {MAX_JSON_BYTES:,} bytes.")
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError:
@@ -52,6 +51,10 @@ def answer_error(error: Exception, context: Any) -> Response | None:
 
     if isinstance(error, Refusal):
         return Response({"detail": str(error)}, status=400)
+    if isinstance(error, RequestDataTooBig):
+        return Response(
+            {"detail": f"The request is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."}, status=400
+        )
     if isinstance(error, exceptions.ValidationError):
         return Response({"detail": " ".join(_sentences(error.detail)), "fields": error.detail}, status=400)
     return exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)

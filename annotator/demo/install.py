@@ -36,6 +36,9 @@ def install_demo(say: Callable[[str], None]) -> None:
         for interrupted in question.jobs.filter(state=Job.State.RUNNING, user=None):
             jobs.Run(interrupted).finish(Job.State.CANCELLED, "Cancelled.")
         execute_here(jobs.begin_here(Job.Kind.TRAIN, question.project, question), training.run_training)
+        # So that an adjudicator has something to try.
+        for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):
+            reviews.give_answer(assignment, answer=Answer.UNSURE, comment="I would like a second opinion.")
 
 
 @transaction.atomic
@@ -51,10 +54,6 @@ def _create_study(patients: list[Patient]) -> None:
     by_id = {patient.id: patient for patient in patients}
     for assignment in _take(question, Task.UNDERLINE, UNDERLINED):
         _underline(assignment, by_id[assignment.case.document.key])
-    for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):
-        reviews.give_answer(
-            assignment, answer=Answer.UNSURE, comment="Billed for it, but please check the notes."
-        )
 
 
 def _rows(patients: list[Patient]) -> Iterator[NoteRow]:

@@ -45,6 +45,10 @@ class Job(models.Model):
             )
         ]
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
 
 class Worker(models.Model):
     """A worker's sign of life, so that a page can say when there is none."""

@@ -18,4 +18,4 @@ def live_workers() -> QuerySet[Worker]:
 def lacks_worker(job: Job) -> bool:
     # The command line runs its own jobs, without a worker.
     alive = job.state == Job.State.RUNNING and job.heartbeat_at > timezone.now() - SILENCE
-    return job.state in Job.UNFINISHED and not alive and not live_workers().exists()
+    return job.is_unfinished and not alive and not live_workers().exists()

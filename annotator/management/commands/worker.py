@@ -5,9 +5,9 @@ from typing import Any
 
 from annotator.jobs.supervisor import exit_when_input_ends
 from annotator.jobs.worker import is_running_here, work
+from annotator.management.base import PlainCommand
 from annotator.management.database import require_schema
 from modeling.errors import Refusal
-from annotator.management.base import PlainCommand
 
 
 class Command(PlainCommand):

@@ -1,0 +1,125 @@
+"""Every route, for every kind of caller. A route that is not in RULES fails."""
+
+import pytest
+from django.urls import get_resolver, reverse
+from rest_framework.test import APIClient
+
+from annotator.models import Assignment, Job, Role
+
+PUBLIC, SIGNED_IN, OWNER = "public", "signed in", "owner"
+MEMBER, ADMIN = set(Role.values), {Role.ADMIN}
+
+# Route: what its id names, and who may use it.
+RULES = {
+    **dict.fromkeys(["healthz", "schema", "sign-in", "join"], (None, PUBLIC)),
+    **dict.fromkeys(
+        ["sign-out", "account", "projects", "api:me", "api:tokens", "api:projects"], (None, SIGNED_IN)
+    ),
+    **dict.fromkeys(["home", "api:project"], ("project", MEMBER)),
+    **dict.fromkeys(["import", "members", "export", "audit", "new-question"], ("project", ADMIN)),
+    **dict.fromkeys(["api:members", "api:invitations", "api:uploads", "api:imports"], ("project", ADMIN)),
+    **dict.fromkeys(["api:export", "api:export-counts", "api:audit"], ("project", ADMIN)),
+    "api:questions": ("project", {"get": MEMBER, "post": ADMIN}),
+    "api:question": ("question", {"get": MEMBER, "patch": ADMIN}),
+    **dict.fromkeys(["question", "weak-labels", "model", "records"], ("question", ADMIN)),
+    **dict.fromkeys(["api:progress", "api:weak-labels", "api:weak-labels-preview"], ("question", ADMIN)),
+    **dict.fromkeys(["api:models", "api:records"], ("question", ADMIN)),
+    "own-work": ("question", MEMBER),
+    "underline": ("question", {Role.ANNOTATOR}),
+    **dict.fromkeys(["review", "api:next"], ("question", {Role.REVIEWER})),
+    "adjudicate": ("question", {Role.ADJUDICATOR}),
+    **dict.fromkeys(["record", "api:record"], ("case", ADMIN)),
+    **dict.fromkeys(["api:upload-preview", "api:upload-import"], ("upload", ADMIN)),
+    **dict.fromkeys(["api:job", "api:cancel"], ("job", ADMIN)),
+    "api:member": ("membership", ADMIN),
+    "api:invitation": ("invitation", ADMIN),
+    "api:activate": ("model", ADMIN),
+    "api:token": ("token", OWNER),
+    **dict.fromkeys(["api:assignment", "api:hold", "api:underlinings"], ("assignment", OWNER)),
+    **dict.fromkeys(["api:finish", "api:answer", "api:aside"], ("assignment", OWNER)),
+}
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in patterns or get_resolver().url_patterns:
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern.url_patterns, f"{pattern.namespace}:")
+        else:
+            view = getattr(pattern.callback, "cls", None)
+            methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(view, m)] or ["get"]
+            yield from ((prefix + pattern.name, method) for method in methods)
+
+
+def test_every_route_has_a_rule():
+    assert {name for name, _ in routes()} == set(RULES)
+
+
+def test_every_route_admits_exactly_whom_it_should(study):
+    owner, project = study.member("reviewer"), study.project.pk
+    ids = {
+        "project": project,
+        "question": study.question.pk,
+        "case": study.question.cases.first().pk,
+        "upload": study.upload(b"text\nA note"),
+        "job": Job.objects.first().pk,
+        "membership": study.member("reviewer").user.memberships.get().pk,
+        "invitation": study.admin.post(f"projects/{project}/invitations/", roles=["admin"])["id"],
+        "model": study.question.versions.create(version=1, seed=0, settings={}, trained_on={}, summary={}).pk,
+        "token": owner.post("tokens/", name="script")["id"],
+        "assignment": study.take(owner)["id"],
+    }
+    members = {role: study.member(role) for role in Role.values}
+    outsider = study.member()
+    outsider.user.is_site_admin = True
+    outsider.user.save()
+
+    for name, method in routes():
+        subject, rule = RULES[name]
+        rule = rule[method] if isinstance(rule, dict) else rule
+        if rule == PUBLIC:
+            continue
+        path = reverse(name, args=[ids[subject]] if subject else [])
+
+        def status(client, path=path, method=method):
+            return getattr(client, method)(path, {"task": "review"}, format="json").status_code
+
+        assert status(APIClient()) == (401 if name.startswith("api:") else 302), (name, method)
+        if rule == SIGNED_IN:
+            continue
+        assert status(outsider.client) == 404, (name, method)
+        assert status(study.admin.client, reverse(name, args=[10**30])) == 404, (name, method)
+        allowed = [owner] if rule == OWNER else [members[role] for role in rule]
+        for member in members.values():
+            if member not in allowed:
+                assert status(member.client) == (404 if rule == OWNER else 403), (name, method, member.user)
+        for member in allowed:
+            assert status(member.client) in (200, 202, 204, 400, 415), (name, method, member.user)
+
+
+@pytest.mark.parametrize("change", ["removed", "another role"])
+def test_access_to_own_work_ends_with_the_role(study, change):
+    reviewer = study.member("reviewer")
+    assignment = study.answer(reviewer, "yes")
+    path = f"members/{reviewer.user.memberships.get().pk}/"
+    if change == "removed":
+        study.admin.call("DELETE", path)
+    else:
+        study.admin.call("PUT", path, roles=["annotator"])
+    reviewer.get(f"assignments/{assignment['id']}/", 404 if change == "removed" else 403)
+    assert Assignment.objects.get(pk=assignment["id"]).reviews.get().answer == "yes"
+
+
+def test_only_a_site_admin_creates_projects(empty):
+    empty.member("admin").post("projects/", 403, name="Mine")
+
+
+def test_a_session_needs_its_csrf_token(empty):
+    client = APIClient(enforce_csrf_checks=True)
+    client.force_login(empty.admin.user)
+    assert client.post("/api/v1/projects/", {"name": "Forged"}, format="json").status_code == 403
+
+
+def test_patient_text_is_not_cached_and_pages_load_nothing_from_elsewhere(study):
+    response = study.admin.client.get(f"/api/v1/records/{study.question.cases.first().pk}/")
+    assert response["Cache-Control"] == "no-store"
+    assert response["Content-Security-Policy"].startswith("default-src 'self';")

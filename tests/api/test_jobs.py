@@ -1,0 +1,71 @@
+import logging
+
+import pytest
+from django.utils import timezone
+
+from annotator.actions import jobs
+from annotator.jobs import runner
+from annotator.logs import DiscreetFormatter
+from annotator.models import Job
+from annotator.queries.jobs import SILENCE
+
+
+@pytest.fixture
+def job(study):
+    return study.admin.post(f"{study.path}weak-labels/", source="codes", pattern="I10")["id"]
+
+
+def fall_silent():
+    Job.objects.update(heartbeat_at=timezone.now() - SILENCE)
+
+
+def test_a_job_says_when_no_worker_is_running(study, job):
+    assert study.admin.get(f"jobs/{job}/")["lacks_worker"]
+    jobs.report_worker("somewhere:1")
+    assert not study.admin.get(f"jobs/{job}/")["lacks_worker"]
+
+
+def test_a_message_delivered_twice_runs_once(job):
+    assert jobs.claim(job)
+    assert jobs.claim(job) is None
+
+
+def test_a_frozen_worker_loses_its_job_and_can_change_nothing_when_it_wakes(study, job):
+    frozen = jobs.claim(job)
+    fall_silent()
+    jobs.recover()
+    second = jobs.claim(job)
+    runner.execute(frozen, runner.WORK["label"])
+    assert (Job.objects.get(pk=job).state, len(study.weak_positives())) == ("running", 8)
+    runner.execute(second, runner.WORK["label"])
+    assert (Job.objects.get(pk=job).state, len(study.weak_positives())) == ("done", 16)
+
+
+def test_a_job_that_keeps_killing_workers_fails_plainly_and_frees_the_way(study, job):
+    while jobs.claim(job):
+        fall_silent()
+        jobs.recover()
+    failed = Job.objects.get(pk=job)
+    assert (failed.state, failed.attempt, "Start the job again" in failed.message) == ("failed", 3, True)
+    assert study.label().state == "done"
+
+
+def test_a_dead_workers_job_can_be_cancelled(study, job):
+    jobs.claim(job)
+    fall_silent()
+    assert study.admin.post(f"jobs/{job}/cancel/")["state"] == "cancelled"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_crash_is_reported_without_the_text_that_caused_it(job, caplog):
+    secret = "Mrs Smith"
+
+    def crash(run):
+        raise ValueError(secret)
+
+    with caplog.at_level(logging.ERROR):
+        runner.execute(jobs.claim(job), crash)
+    (record,) = caplog.records
+    record.exc_text = None
+    said = DiscreetFormatter().format(record), Job.objects.get(pk=job).message
+    assert all("ValueError" in text and secret not in text for text in said)

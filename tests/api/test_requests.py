@@ -1,0 +1,36 @@
+"""What holds on every route: the schema, and clear errors for bad requests."""
+
+import io
+
+import pytest
+from django.core.management import call_command
+
+
+def test_the_schema_is_valid_and_public(db, client):
+    call_command("spectacular", validate=True, fail_on_warn=True, stdout=io.StringIO())
+    schema = client.get("/api/schema/", headers={"Accept": "application/json"}).json()
+    assert schema["components"]["securitySchemes"]["token"] == {"type": "http", "scheme": "bearer"}
+    assert all(operation["description"] for path in schema["paths"].values() for operation in path.values())
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", check=True, dry_run=True, stdout=io.StringIO())
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("{", "JSON parse error"),
+        ("[]", "Expected a dictionary"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"name": "a\\u0000b"}', "Name: Null characters"),
+        ('{"name": "\\ud800"}', "Name: Surrogate characters"),
+        ('{"name": "Study"}', "already a project"),
+        (" " * 20_000_001, "over 20,000,000 bytes"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_request_gets_a_plain_reason(empty, body, message):
+    response = empty.admin.client.post("/api/v1/projects/", body, content_type="application/json")
+    assert response.status_code == 400
+    assert message in response.json()["detail"]

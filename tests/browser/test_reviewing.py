@@ -1,0 +1,105 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cohort import as_csv, cohort
+from tests.support.reader import drag, expect_saved, wait_until_read
+
+
+class Review:
+    def __init__(self, admin, new_page, rows, query):
+        self.admin = admin
+        self.project, self.question = admin.new_study(as_csv(rows))
+        admin.wait(admin.post(f"questions/{self.question}/weak-labels/", source="query", pattern=query))
+        self.page = new_page(admin.url, admin)
+        self.page.goto(f"/questions/{self.question}/review/")
+        self.first = wait_until_read(self.page)
+
+    def work(self):
+        return {key: line["questions"][0] for key, line in self.admin.export(self.project).items()}
+
+    def answers(self):
+        return {key: [r["answer"] for r in w["reviews"]] for key, w in self.work().items() if w["reviews"]}
+
+    def press(self, key, done):
+        self.page.keyboard.press(key)
+        expect(self.page.locator("#queue")).to_contain_text(f"{done} done")
+
+
+@pytest.fixture
+def start(new_page, admin):
+    return lambda rows=None, query="ductal": Review(admin, new_page, rows or cohort(6), query)
+
+
+def test_a_record_opens_on_its_evidence_with_the_full_text_one_key_away(start):
+    review = start()
+    text = review.page.locator("#text")
+    expect(text.locator("section")).to_have_count(1)
+    expect(text.locator(".hit")).to_have_text("ductal")
+    expect(review.page.locator(".answer[aria-pressed=true]")).to_have_count(0)
+    text.get_by_role("button", name="2020-03-15 · Clinic").click()
+    expect(text.locator("section")).to_have_count(2)
+    review.page.keyboard.press("f")
+    expect(text.locator("section")).to_have_count(3)
+    review.press("y", done=1)
+    assert review.work()[review.first]["reviews"][0]["saw_full_text"]
+
+
+def test_hasty_and_held_keys_label_no_record_unseen(start):
+    review = start()
+    for key in "ynan":
+        review.page.keyboard.press(key)
+        review.page.wait_for_timeout(50)
+    second = wait_until_read(review.page)
+    for _ in range(30):
+        review.page.keyboard.down("n")
+        review.page.wait_for_timeout(40)
+    assert review.answers() == {review.first: ["yes"], second: ["no"]}
+
+
+def test_going_back_corrects_an_answer(start):
+    review = start()
+    review.page.get_by_label("Comment").press_sequentially("Any doubt? None.")
+    review.page.keyboard.press("Enter")
+    review.press("n", done=1)
+    second = wait_until_read(review.page)
+    review.page.keyboard.press("b")
+    expect(review.page.locator(".answer[aria-pressed=true]")).to_contain_text("No")
+    expect(review.page.get_by_label("Comment")).to_have_value("Any doubt? None.")
+    wait_until_read(review.page)
+    review.page.keyboard.press("y")
+    expect(review.page.locator("#record-facts")).to_contain_text(f"Record {second}")
+    assert review.answers() == {review.first: ["no", "yes"]}
+
+
+def test_an_answer_that_cannot_be_sent_stays_on_the_screen(start):
+    review = start()
+    review.page.get_by_label("Comment").fill("Keep me")
+    review.page.context.set_offline(True)
+    review.page.get_by_role("button", name="Yes").click()
+    expect(review.page.locator("#alert")).to_contain_text("Not saved")
+    review.page.context.set_offline(False)
+    review.press("y", done=1)
+    assert review.work()[review.first]["reviews"][0]["comment"] == "Keep me"
+
+
+def test_a_reviewer_underlines_only_on_purpose(start):
+    review = start()
+    drag(review.page, "biopsy")
+    drag(review.page, "left breast")
+    review.page.get_by_role("button", name="Underline").click()
+    expect_saved(review.page)
+    assert [(u["quote"], u["origin"]) for u in review.work()[review.first]["underlinings"]] == [
+        ("left breast", "review")
+    ]
+
+
+def test_others_are_told_that_the_last_record_is_held(start, new_page):
+    review = start(cohort(1))
+    other = new_page(review.admin.url, review.admin.invite(review.project, "reviewer"))
+    other.clock.install()
+    other.goto(f"/questions/{review.question}/review/")
+    expect(other.locator("#idle")).to_contain_text("Others have the remaining records open")
+    review.page.keyboard.press("a")
+    expect(review.page.locator("#idle")).to_contain_text("You have put 1 record aside")
+    other.clock.fast_forward(21_000)
+    expect(other.locator("#record-facts")).to_contain_text("Record 000")

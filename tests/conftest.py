@@ -1,0 +1,19 @@
+import os
+
+import pytest
+
+from tests.support.install import Install
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CHARTLIGHT_TESTS_MUST_RUN"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def install(tmp_path):
+    with Install(tmp_path) as empty:
+        yield empty

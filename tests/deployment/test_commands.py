@@ -1,0 +1,37 @@
+import json
+
+import pytest
+
+from tests.support.cohort import as_csv, cohort
+
+
+def test_import_makes_the_database_and_project_and_export_gives_the_notes_back(install):
+    (install.folder / "notes.csv").write_bytes(as_csv([*cohort(2), {"patient_id": "9", "text": " "}]))
+    (install.folder / "more.csv").write_bytes("who;said;case\n7;5 µg 😀;yes\n".encode("utf-16"))
+    first = install.run("import", "My study", "notes.csv")
+    assert first.stdout == "notes.csv: Added 6 notes and 2 records. Skipped: 1 row.\n"
+    assert "line 8 (skipped)" in first.stderr
+    columns = ["--patient-column", "who", "--text-column", "said", "--label-column", "case"]
+    install.run("import", "My study", "more.csv", "--question", "Treated?", *columns)
+
+    lines = [json.loads(line) for line in install.run("export", "My study").stdout.splitlines()]
+    assert [line["id"] for line in lines] == ["000", "001", "7"]
+    assert [(note["date"], note["text"]) for note in lines[2]["notes"]] == [(None, "5 µg 😀")]
+    assert "7,7,Treated?,unread,,,yes" in install.run("export", "My study", "--format", "csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["import", "Study", "missing.csv"], "missing.csv"),
+        (["import", "Study", "no-text.csv"], "--text-column"),
+        (["export", "Study"], "no project called"),
+        (["worker"], "chartlight prepare"),
+        (["serve", "--port", "70000"], "another --port"),
+    ],
+)
+def test_a_refusal_is_a_plain_line(install, arguments, cause):
+    (install.folder / "no-text.csv").write_text("a,b\n1,2\n")
+    done = install.run(*arguments, status=1)
+    assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+    assert cause in done.stderr

@@ -1,0 +1,26 @@
+import zipfile
+
+from hatchling.builders.wheel import WheelBuilder
+
+from tests.support.install import ROOT
+
+
+def test_the_wheel_serves_the_demo_outside_the_checkout(install):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(install.folder), versions=["standard"])
+    zipfile.ZipFile(wheel).extractall(install.folder / "site")
+    install.env["PYTHONPATH"] = str(install.folder / "site")
+    where = install.run("shell", "-v", "0", "-c", "from django.conf import settings; print(settings.ASSETS)")
+    assert where.stdout.startswith(str(install.folder.resolve()))
+
+    install.serve("--demo")
+    admin = install.first_admin()
+    (project,) = admin.get("projects/")
+    (question,) = admin.get(f"projects/{project['id']}/questions/")
+    assert "synthetic" in project["name"]
+    for task in ("underline", "review", "adjudicate"):
+        assert b"reader/main.js" in admin.open(f"/questions/{question['id']}/{task}/").read()
+        chart = admin.post(f"questions/{question['id']}/next/", task=task)["assignment"]["chart"]
+        assert len(chart["notes"]) > 5
+        assert bool(chart["passages"]) == (task != "underline")
+    assert admin.open("/static/frontend/reader/main.js").headers.get_content_type() == "text/javascript"
+    assert admin.open("/static/base.css").status == 200

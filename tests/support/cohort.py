@@ -1,0 +1,50 @@
+"""A small synthetic cohort whose evidence is plain to see."""
+
+import csv
+import io
+import random
+
+EVIDENCE = "Core biopsy shows invasive ductal carcinoma of the left breast."
+ROUTINE = [
+    "Blood pressure is well controlled on lisinopril.",
+    "She walks daily and sleeps well.",
+    "Lungs are clear and the heart is regular.",
+    "Influenza vaccine was given today.",
+    "Knee pain has eased with therapy.",
+    "She will return in six months with fasting labs.",
+    "The abdomen is soft and not tender.",
+    "Medicines were reviewed and renewed.",
+]
+
+
+def cohort(patients=24):
+    """Three notes each. Every third patient is positive, and the one after has a family history."""
+    rng, rows = random.Random(0), []
+    for number in range(patients):
+        for visit in range(3):
+            sentences = rng.choices(ROUTINE, k=14)
+            if visit == 1 and number % 3 < 2:
+                sentences.insert(7, "Her mother had carcinoma." if number % 3 else EVIDENCE)
+            rows.append(
+                {
+                    "patient_id": f"{number:03}",
+                    "note_id": f"n{visit}",
+                    "date": f"202{visit}-03-15",
+                    "note_type": "Pathology" if visit == 1 else "Clinic",
+                    "codes": "C50.912" if number % 3 == 0 else "I10",
+                    "text": " ".join(sentences),
+                }
+            )
+    return rows
+
+
+def is_positive(record):
+    return int(record) % 3 == 0
+
+
+def as_csv(rows):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()

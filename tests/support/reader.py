@@ -1,0 +1,55 @@
+"""Driving the reading screen with real mouse and key events."""
+
+from playwright.sync_api import expect
+
+# Where a phrase's first or last character is drawn, once it has been scrolled to.
+EDGE = """([phrase, last]) => {
+  const block = [...document.querySelectorAll(".block")].find((each) => each.textContent.includes(phrase));
+  const units = [...phrase].at(last ? -1 : 0).length;
+  let left = block.textContent.indexOf(phrase) + (last ? phrase.length - units : 0);
+  const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+  while (left >= walker.nextNode().length) left -= walker.currentNode.length;
+  const range = new Range();
+  range.setStart(walker.currentNode, left);
+  range.setEnd(walker.currentNode, left + units);
+  const pane = document.querySelector("#text");
+  const { top, bottom } = pane.getBoundingClientRect();
+  const y = range.getBoundingClientRect().top;
+  if (y < top + 60 || y > bottom - 90) pane.scrollTop += y - (top + bottom) / 2;
+  const rect = range.getBoundingClientRect();
+  return [last ? rect.right - 1 : rect.left + 1, rect.top + rect.height / 2];
+}"""
+
+
+def edge(page, phrase, last=False):
+    # Blocks take their true heights as they come into view, so ask until the place is steady.
+    previous = None
+    while (point := page.evaluate(EDGE, [phrase, last])) != previous:
+        previous = point
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return point
+
+
+def drag(page, first, last=None):
+    """Select from the start of one phrase to the end of another."""
+    x, y = edge(page, first)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 12, y)
+    page.mouse.move(*edge(page, last or first, last=True), steps=3)
+    page.mouse.up()
+
+
+def wait_until_read(page):
+    """The id of the record on the screen, once keys count for it."""
+    expect(page.locator("#reader")).to_have_attribute("aria-busy", "false")
+    page.wait_for_timeout(400)
+    return page.locator("#record-facts").inner_text().split()[1]
+
+
+def expect_saved(page):
+    expect(page.locator("#save-state")).to_have_text("Saved")
+
+
+def painted(page, kind):
+    return "".join(page.locator(f"#text .{kind}").all_text_contents())
