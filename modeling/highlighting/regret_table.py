@@ -122,7 +122,7 @@ def _merge(
     j: int,
     parent: np.ndarray,
 ) -> int:
-    """Fill row j of `merged` from its affordable predecessors. Returns where its parents start in `parent`."""
+    """Fill row j of `merged` from its affordable predecessors. Returns where it starts in `parent`."""
     _, extra, low, width = rows
     start, end = len(parent), 0
     for i in range(len(through)):

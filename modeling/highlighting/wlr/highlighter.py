@@ -92,12 +92,14 @@ class WordLabelHighlighter:
         bar = max(_PART_OF_PEAK * peak, _LEAST_EVIDENCE)
         price = self.decoding.gain_mean + self.decoding.gain_spread * bar
         highlighted = best_at_price(chain, price).labels < chain.highlighted
-        if not highlighted.any():
-            firsts, ends = layout.sentence_firsts, layout.sentence_ends
-            densities = _density(np.add.reduceat(evidence, firsts), ends - firsts)
-            best = densities.argmax()
-            highlighted[firsts[best] : ends[best]] = densities[best] > 0
-        return highlighted
+        lengths = layout.sentence_ends - layout.sentence_firsts
+        if highlighted.any():
+            # A sentence that is mostly highlighted reads better whole.
+            whole = 2 * np.add.reduceat(highlighted, layout.sentence_firsts, dtype=int) > lengths
+        else:
+            densities = _density(np.add.reduceat(evidence, layout.sentence_firsts), lengths)
+            whole = (np.arange(len(lengths)) == densities.argmax()) & (densities > 0)
+        return highlighted | np.repeat(whole, lengths)
 
 
 def _steps_by_gap(m: np.ndarray, highlighted: int, costs: np.ndarray) -> np.ndarray:
