@@ -16,6 +16,8 @@ FREE, UNDERLINED, BARRED = 0, 1, 2
 """What a person has said of a word: nothing, that it is evidence, or that it is not."""
 
 LARGEST_VOCABULARY = 50_000
+MOST_CHARACTERS = 60_000_000
+"""Of records that nobody underlined. From a larger cohort, training draws about this much at random."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def within_budget(examples: Sequence[Example], characters: int, rng: np.random.G
     """Every record that a person worked on, and a random draw of the rest, shared between the classes."""
     sizes = np.array([len(example.text) for example in examples])
     positive = np.array([example.label for example in examples])
-    kept = np.array([example.finished or bool(example.spans) for example in examples])
+    kept = np.array([example.finished or bool(example.spans or example.rejected) for example in examples])
     smaller_first = sorted((positive & ~kept, ~positive & ~kept), key=lambda group: sizes[group].sum())
     allowance = characters // 2
     for group in smaller_first:
@@ -70,6 +72,8 @@ def encode(examples: Sequence[Example], progress: Progress) -> Corpus:
         words = lowered_words(example.text)
         records.append(np.fromiter(map(numbers.__getitem__, words), np.int32, len(words)))
         marks.append(np.full(len(words), BARRED if example.finished else FREE, np.uint8))
+        if example.rejected:
+            marks[-1][words_touched(example.text, example.rejected)] = BARRED
         if example.spans:
             marks[-1][words_touched(example.text, example.spans)] = UNDERLINED
 

@@ -1,7 +1,7 @@
 """What every highlighting method takes and gives."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 from modeling.text.words import Span
@@ -15,12 +15,18 @@ Progress = Callable[[str, int, int], None]
 
 @dataclass(frozen=True)
 class Example:
-    """A training record. `finished` says that nothing outside `spans` is evidence."""
+    """A training record. `finished` says that nothing outside `spans` is evidence.
+
+    `final` says that the label is a reviewer's, and not a weak one. `rejected` holds the passages that a
+    reviewer said are not evidence.
+    """
 
     text: str
     label: bool | None
     spans: Sequence[Span] = ()
     finished: bool = False
+    final: bool = False
+    rejected: Sequence[Span] = ()
 
 
 @dataclass(frozen=True)
@@ -38,12 +44,15 @@ class Highlighting:
     """A record's score, from 0 to 1, and its passages, best first.
 
     `shortfall` is 0 unless the record was too long for an exact search. It then bounds how far the
-    passages' log-probability can be below the best.
+    passages' log-probability can be below the best. `reserve` holds the next-best passages, best first.
+    `doubt` is higher for a record whose underlining would teach the model more.
     """
 
     score: float
     passages: list[Passage]
     shortfall: float = 0.0
+    reserve: list[Passage] = field(default_factory=list)
+    doubt: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,13 @@ METHODS: Mapping[str, Method] = {
         settings=WLR_SETTINGS,
         module="modeling.highlighting.wlr.training",
     ),
+    "regression": Method(
+        title="TF-IDF regression",
+        summary="The baseline: a logistic regression on the words of underlined sentences, or of whole "
+        "records where nothing is underlined.",
+        settings=(),
+        module="modeling.highlighting.regression",
+    ),
 }
 DEFAULT_METHOD = "wlr"
 
@@ -62,7 +69,8 @@ def check_settings(method: str, settings: Mapping[str, object] | None) -> dict[s
     checked = {name: setting.default for name, setting in known.items() if setting.default is not None}
     for name, value in (settings or {}).items():
         if name not in known:
-            raise Refusal(f"The method {method} has no setting {name!r}. It has: {', '.join(known)}.")
+            names = ", ".join(known) or "none"
+            raise Refusal(f"The method {method} has no setting {name!r}. It has: {names}.")
         if value is not None and value != "":
             checked[name] = known[name].checked(value)
     return checked

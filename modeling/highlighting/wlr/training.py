@@ -9,16 +9,13 @@ import numpy as np
 
 from modeling.errors import Refusal
 from modeling.highlighting.compiled import Workers, usable_threads
-from modeling.highlighting.corpus import UNDERLINED, Corpus, encode, within_budget
+from modeling.highlighting.corpus import MOST_CHARACTERS, UNDERLINED, Corpus, encode, within_budget
 from modeling.highlighting.interface import Example, Model, Parameters, Progress
 from modeling.highlighting.wlr.highlighter import Decoding, WordLabelHighlighter, peak_and_mean, word_gains
 from modeling.highlighting.wlr.priors import priors_for, settings_from_data
 from modeling.highlighting.wlr.sampler import Sampler
 from modeling.highlighting.wlr.settings import MOST_LABELS
 from modeling.text.vocabulary import Vocabulary
-
-MOST_CHARACTERS = 60_000_000
-"""Of records that nobody underlined. From a larger cohort, training draws about this much at random."""
 
 _WORDS_SHOWN = 40
 
