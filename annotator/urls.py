@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from annotator.models import Task
-from annotator.views import accounts, health, projects, questions, reading
+from annotator.views import accounts, health, models, projects, questions, reading
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
@@ -21,7 +21,7 @@ urlpatterns = [
     path("projects/<int:pk>/questions/new/", questions.new, name="new-question"),
     path("questions/<int:pk>/", questions.edit, name="question"),
     path("questions/<int:pk>/weak-labels/", questions.weak_labels, name="weak-labels"),
-    path("questions/<int:pk>/model/", questions.model, name="model"),
+    path("questions/<int:pk>/model/", models.model, name="model"),
     path("questions/<int:pk>/records/", questions.records, name="records"),
     path("questions/<int:pk>/mine/", reading.own_work, name="own-work"),
     *(path(f"questions/<int:pk>/{task}/", reading.work, {"task": task}, name=task) for task in Task.values),

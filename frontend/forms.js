@@ -4,6 +4,7 @@
  * - `data-api="POST /path"` sends the fields as JSON. `a.b` nests, and `a[]` gathers ticked boxes.
  * - `data-then="/projects/{id}/"` is where to go next. A `data-result` child shows the answer instead.
  *   With neither, the page reloads.
+ * - An empty number is left out, and any empty field with `data-blank="null"` is sent as null.
  * - `data-confirm` asks first, and `data-submit-on-change` needs no button.
  * - A fieldset with `data-when="name=value"` counts only while that choice is made.
  */
@@ -64,7 +65,11 @@ export function valuesOf(form) {
   /** @type {Record<string, any>} */
   const values = {};
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]:enabled"))) {
-    if ((field.type === "radio" && !field.checked) || (field.type === "number" && !field.value)) continue;
+    if (
+      (field.type === "radio" && !field.checked) ||
+      (field.type === "number" && !field.value && !field.dataset.blank)
+    )
+      continue;
     const [name, inner] = field.name.replace("[]", "").split(".");
     const blank = field.dataset.blank === "null" ? null : "";
     const value = field.type === "checkbox" ? field.checked : field.value || blank;

@@ -3,3 +3,7 @@
 
 class Refusal(Exception):
     """Input that cannot be used. The message is for the user, and never holds note text."""
+
+
+class Conflict(Refusal):
+    """What the person was looking at is out of date."""

@@ -67,10 +67,17 @@ def put_aside(assignment: Assignment) -> None:
     audit(assignment.user, assignment.case.question.project_id, "record.aside", record=assignment.case_id)
 
 
-def mark_finished(assignment: Assignment) -> None:
+def notes_seen(assignment: Assignment, claimed: int | None) -> int:
+    """What the client says that it showed, since another tab may have opened the record later."""
+    if claimed is not None and claimed > assignment.notes_shown:
+        raise Refusal(f"The record had {assignment.notes_shown} notes when it was opened, not {claimed}.")
+    return assignment.notes_shown if claimed is None else claimed
+
+
+def mark_finished(assignment: Assignment, notes_read: int) -> None:
     assignment.state = Assignment.State.FINISHED
     assignment.held_until = None
-    assignment.notes_read = assignment.notes_shown
+    assignment.notes_read = notes_read
     assignment.finished_at = assignment.finished_at or timezone.now()
     assignment.save(update_fields=["state", "held_until", "notes_read", "finished_at"])
 

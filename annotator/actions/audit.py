@@ -6,5 +6,5 @@ from annotator.models import AuditEvent, User
 
 
 def audit(user: User | None, project_id: int | None, action: str, **ids: int | Sequence[int]) -> None:
-    """Record an action by internal ids alone. No user means the command line."""
+    """Record an action by internal ids alone. No user means the command line or a worker."""
     AuditEvent.objects.create(user=user, project_id=project_id, action=action, objects_named=ids)

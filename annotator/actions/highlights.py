@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
@@ -75,13 +76,20 @@ def _highlight(trained: TrainedModel, model: highlighting.Model, case: Case, not
         for note, start, end in joined.to_notes(passage.start, passage.end)
     ]
     return Highlight(
-        model=trained, case=case, note_count=case.document.note_count, score=result.score, passages=passages
+        model=trained,
+        case=case,
+        note_count=case.document.note_count,
+        score=result.score,
+        doubt=result.doubt,
+        passages=passages,
     )
 
 
 def _copy_scores(trained: TrainedModel) -> None:
     newest = trained.highlights.filter(case=OuterRef("pk")).order_by("-note_count")
-    trained.question.cases.update(score=Subquery(newest.values("score")[:1]))
+    trained.question.cases.update(
+        score=Subquery(newest.values("score")[:1]), doubt=Coalesce(Subquery(newest.values("doubt")[:1]), 0.0)
+    )
 
 
 def _drop_unseen(active: TrainedModel) -> None:

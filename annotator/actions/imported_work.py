@@ -20,11 +20,18 @@ def question_for_labels(job: Job) -> Question:
     return named or create_question(job.user, job.project, text=UNNAMED_QUESTION)
 
 
-def store_labels(question: Question, labels: Mapping[int, bool]) -> None:
-    """They become the weak labels, unless the admin has chosen another source."""
-    cases = dict(question.cases.values_list("document", "pk"))
-    for value in (True, False):
-        set_labels("imported_label", value, [cases[pk] for pk, label in labels.items() if label is value])
+def store_labels(question: Question, labels: Mapping[int, bool], labelled_notes: Mapping[int, int]) -> None:
+    """They become the weak labels, unless the admin has chosen another source.
+
+    One positive note makes a record positive, so "no" replaces "yes" only where it is said of every note.
+    """
+    changed = defaultdict(list)
+    cases = question.cases.values_list("pk", "document", "imported_label", "document__note_count")
+    for pk, document, before, notes in cases:
+        if document in labels and (not before or labelled_notes[document] >= notes):
+            changed[labels[document]].append(pk)
+    for label, ids in changed.items():
+        set_labels("imported_label", label, ids)
     if labels:
         rule = LabelRule.objects.create(question=question, source=LabelRule.Source.COLUMN)
         if not Question.objects.filter(pk=question.pk, label_rule=None).update(label_rule=rule):

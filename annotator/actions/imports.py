@@ -90,7 +90,7 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
         open_cases(question)
     if staging.labels or staging.spans:
         question = question_for_labels(run.job)
-        store_labels(question, staging.labels)
+        store_labels(question, staging.labels, staging.labelled_notes)
         store_underlinings(question, staging.spans)
     audit(run.job.user, project.pk, "notes.import", **{"import": record.pk})
 

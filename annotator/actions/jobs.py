@@ -33,6 +33,7 @@ class Run:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.cancellable = True
+        self.if_cancelled = "Cancelled."
         self._reported = ("", 0.0)
 
     def progress(self, stage: str, done: int, total: int) -> None:

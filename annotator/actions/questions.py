@@ -1,64 +1,44 @@
 """Questions and their guidelines."""
 
 import zlib
-from collections.abc import Sequence
+from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Assignment, Case, Guideline, Project, Question, User
+from annotator.models import Assignment, Case, Guideline, Note, Project, Question, User
 from modeling.errors import Refusal
 
 
 @transaction.atomic
-def create_question(
-    user: User | None,
-    project: Project,
-    *,
-    text: str,
-    guideline: str = "",
-    note_types: Sequence[str] = (),
-    days_before: int | None = None,
-    days_after: int | None = None,
-    annotators_see_highlights: bool = False,
-) -> Question:
+def create_question(user: User | None, project: Project, *, guideline: str = "", **fields: Any) -> Question:
     # An import that completes at this moment must either see the question or be seen by it.
     lock(project)
-    question = Question(
-        project=project,
-        note_types=list(note_types),
-        days_before=days_before,
-        days_after=days_after,
-        annotators_see_highlights=annotators_see_highlights,
-    )
-    _save_with_text(question, text)
-    Guideline.objects.create(question=question, version=1, text=guideline)
+    question = Question(project=project, **fields)
+    _check_note_types(question)
+    _save(question)
+    Guideline.objects.create(question=question, version=1, wording=question.text, text=guideline)
     open_cases(question)
     audit(user, project.pk, "question.create", question=question.pk)
     return question
 
 
 @transaction.atomic
-def change_question(
-    user: User,
-    question: Question,
-    *,
-    text: str | None = None,
-    guideline: str | None = None,
-    annotators_see_highlights: bool | None = None,
-) -> None:
+def change_question(user: User, question: Question, *, guideline: str | None = None, **fields: Any) -> None:
+    lock(question.project)
     lock(question)
     question.refresh_from_db()
     answered = Assignment.objects.filter(case__question=question, reviews__isnull=False)
-    if text not in (None, question.text) and answered.exists():
+    if fields.get("text", question.text) != question.text and answered.exists():
         raise Refusal("The question has answers, so its wording is fixed. Clarify it in the guideline.")
-    if annotators_see_highlights is not None:
-        question.annotators_see_highlights = annotators_see_highlights
-    _save_with_text(question, text or question.text)
+    for name, value in fields.items():
+        setattr(question, name, value)
+    _save(question, list(fields))
     latest = question.guidelines.latest()
-    if guideline is not None and guideline != latest.text:
-        Guideline.objects.create(question=question, version=latest.version + 1, text=guideline)
+    text = latest.text if guideline is None else guideline
+    if (question.text, text) != (latest.wording, latest.text):
+        question.guidelines.create(version=latest.version + 1, wording=question.text, text=text)
     audit(user, question.project_id, "question.change", question=question.pk)
 
 
@@ -72,11 +52,27 @@ def open_cases(question: Question) -> None:
     Case.objects.bulk_create(cases, batch_size=2000)
 
 
-def _save_with_text(question: Question, text: str) -> None:
-    if not 0 < len(text) <= 300:
+def find_question(project: Project, text: str) -> Question | None:
+    """Letter case and spacing do not make another question."""
+    wanted = text.casefold().split()
+    return next((each for each in project.questions.all() if each.text.casefold().split() == wanted), None)
+
+
+def _check_note_types(question: Question) -> None:
+    """The scope cannot be changed later, so a mistyped name must not pass."""
+    if not question.note_types:
+        return
+    notes = Note.objects.filter(source__project=question.project, source__complete=True)
+    known = {name.casefold() for name in notes.values_list("note_type", flat=True).distinct()}
+    for name in question.note_types:
+        if known and name.casefold() not in known:
+            raise Refusal(f"No note in the project has the type “{name}”.")
+
+
+def _save(question: Question, changed: list[str] | None = None) -> None:
+    question.text = " ".join(question.text.split())
+    if not 0 < len(question.text) <= 300:
         raise Refusal("A question has 1 to 300 characters.")
-    question.text = text
-    try:
-        question.save()
-    except IntegrityError:
-        raise Refusal("The project already has this question.") from None
+    if find_question(question.project, question.text) not in (None, question):
+        raise Refusal("The project already has this question.")
+    question.save(update_fields=changed)

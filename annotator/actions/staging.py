@@ -1,6 +1,6 @@
 """Writing an import's rows in short transactions. They stay hidden until the import is complete."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import date
 
@@ -21,6 +21,7 @@ class Staging:
     def __init__(self, record: Import, confirm: Callable[[], None]) -> None:
         self.record = record
         self.labels: dict[int, bool] = {}
+        self.labelled_notes: Counter[int] = Counter()
         self.spans: dict[tuple[int, str], set[Span]] = defaultdict(set)
         self._confirm = confirm
         self._rows: list[NoteRow] = []
@@ -117,6 +118,7 @@ class Staging:
         if row.label is not None:
             # One positive note makes the record positive.
             self.labels[document] = self.labels.get(document, False) or row.label
+            self.labelled_notes[document] += 1
         if row.spans is not None:
             self.spans[document, row.note_id].update(row.spans)
 

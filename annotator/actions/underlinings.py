@@ -6,7 +6,7 @@ from typing import TypedDict
 from django.db import transaction
 from django.utils import timezone
 
-from annotator.actions.assignments import mark_finished
+from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.models import Assignment, Note, Task, Underlining
@@ -39,11 +39,11 @@ def change_underlinings(
 
 
 @transaction.atomic
-def finish_underlining(assignment: Assignment) -> None:
+def finish_underlining(assignment: Assignment, *, note_count: int | None = None) -> None:
     """Declare that nothing else in the record is evidence."""
     if assignment.task != Task.UNDERLINE:
         raise Refusal("A review is finished by answering the question.")
-    mark_finished(assignment)
+    mark_finished(assignment, max(assignment.notes_read, notes_seen(assignment, note_count)))
     _audit(assignment, "underlinings.finish")
 
 

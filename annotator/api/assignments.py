@@ -10,12 +10,13 @@ from annotator import access
 from annotator.actions import assignments, reviews, underlinings
 from annotator.api.charts import (
     ChartSerializer,
+    GuidelineSerializer,
     PlaceSerializer,
     QuotedPlaceSerializer,
     ReviewSerializer,
     UnderliningSerializer,
 )
-from annotator.api.parsing import valid
+from annotator.api.parsing import Count, valid
 from annotator.models import Assignment, Question, Task
 from annotator.queries import queues
 from annotator.queries.charts import underlinings_of
@@ -32,9 +33,7 @@ class AssignmentSerializer(serializers.Serializer):
     task = serializers.ChoiceField(Task.choices)
     state = serializers.ChoiceField(Assignment.State.choices)
     review = ReviewSerializer(allow_null=True, help_text="The caller's latest answer.")
-    previous = serializers.IntegerField(
-        allow_null=True, help_text="The assignment that they finished before."
-    )
+    overruled = serializers.BooleanField(help_text="An adjudicator has settled the record.")
     chart = ChartSerializer()
 
 
@@ -46,7 +45,25 @@ class QueueSerializer(serializers.Serializer):
 
 class HandoutSerializer(serializers.Serializer):
     assignment = AssignmentSerializer(allow_null=True, help_text="Null when no record is free.")
+    previous = serializers.IntegerField(allow_null=True, help_text="The assignment finished before it.")
+    guideline = GuidelineSerializer()
     queue = QueueSerializer()
+
+
+class FinishSerializer(serializers.Serializer):
+    note_count = Count(required=False, help_text="The chart's, as shown. By default, as last opened.")
+
+
+class AnswerSerializer(FinishSerializer, ReviewSerializer):
+    guideline_version = Count(required=False, help_text="As shown. By default, the latest.")
+    replaces = Count(
+        max_value=2**63 - 1,
+        required=False,
+        help_text="The id of the caller's answer as shown, or 0 for none. If there is a later one: 409.",
+    )
+
+    class Meta(ReviewSerializer.Meta):
+        fields = [*ReviewSerializer.Meta.fields, "note_count", "guideline_version", "replaces"]
 
 
 class UnderliningChangeSerializer(serializers.Serializer):
@@ -60,11 +77,19 @@ def _handout(request: Request, question: Question, task: str, assignment: Assign
         "task": assignment.task,
         "state": assignment.state,
         "review": assignment.reviews.last(),
-        "previous": queues.finished_before(assignment),
+        "overruled": queues.is_overruled(assignment),
         "chart": assignments.open_assignment(assignment),
     }
-    queue = queues.count_queue(question, task, access.signed_in(request))
-    return Response(HandoutSerializer({"assignment": opened, "queue": queue}).data)
+    user = access.signed_in(request)
+    handout = {
+        "assignment": opened,
+        "previous": queues.finished_before(
+            question, task, user, assignment.finished_at if assignment else None
+        ),
+        "guideline": question.guidelines.latest(),
+        "queue": queues.count_queue(question, task, user),
+    }
+    return Response(HandoutSerializer(handout).data)
 
 
 class Next(APIView):
@@ -104,19 +129,21 @@ class Underlinings(APIView):
 
 
 class Finish(APIView):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=FinishSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """End an underlining pass: nothing else in the record is evidence."""
-        underlinings.finish_underlining(access.own_assignment(request, pk))
+        underlinings.finish_underlining(
+            access.own_assignment(request, pk), **valid(FinishSerializer, request.data)
+        )
         return Response(status=204)
 
 
 class GiveAnswer(APIView):
-    @extend_schema(request=ReviewSerializer, responses=ReviewSerializer)
+    @extend_schema(request=AnswerSerializer, responses=ReviewSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Answer the question, or change one's answer. Earlier answers are kept. Safe to repeat."""
         assignment = access.own_assignment(request, pk)
-        review = reviews.give_answer(assignment, **valid(ReviewSerializer, request.data))
+        review = reviews.give_answer(assignment, **valid(AnswerSerializer, request.data))
         return Response(ReviewSerializer(review).data)
 
 

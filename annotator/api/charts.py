@@ -1,9 +1,11 @@
 """A record as the reading screen gets it."""
 
+from datetime import date
+
 from rest_framework import serializers
 
 from annotator.api.parsing import Count, Number
-from annotator.models import Note, Review
+from annotator.models import Guideline, Note, Review
 
 
 class PlaceSerializer(serializers.Serializer):
@@ -37,13 +39,25 @@ class ReviewSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Review
-        fields = ["author", "answer", "event_date", "comment", "active_seconds", "saw_full_text"]
+        fields = ["id", "author", "answer", "event_date", "comment", "active_seconds", "saw_full_text"]
         extra_kwargs = {"comment": {"max_length": 10_000}}
+
+    def validate_event_date(self, value: date | None) -> date | None:
+        if value and value.year < 1900:
+            raise serializers.ValidationError(f"The year {value.year} is before 1900. Give all four digits.")
+        return value
+
+
+class GuidelineSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Guideline
+        fields = ["version", "wording", "text"]
 
 
 class ChartSerializer(serializers.Serializer):
     record = serializers.CharField(source="case.document.key", help_text="The record's own id.")
     index_date = serializers.DateField(source="case.document.index_date", allow_null=True)
+    note_count = serializers.IntegerField(source="case.document.note_count", help_text="In scope or not.")
     notes = NoteSerializer(many=True, help_text="By date, within the question's scope.")
     passages = PassageSerializer(many=True, help_text="The model's highlights, best first.")
     hits = PlaceSerializer(many=True, help_text="Where the keyword query matched.")

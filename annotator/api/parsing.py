@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404
+from django.http import Http404, HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.response import Response
 
-from modeling.errors import Refusal
+from modeling.errors import Conflict, Refusal
 
 MAX_INTEGER = 2**31 - 1
 
@@ -38,9 +40,12 @@ class Number(serializers.FloatField):
         return value
 
 
-def valid(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> dict[str, Any]:
+def valid(serializer: type[serializers.Serializer], data: Any, **options: Any) -> dict[str, Any]:
     checked = serializer(data=data, **options)
     checked.is_valid(raise_exception=True)
+    # A mistyped name would otherwise drop what it carries without a word.
+    if type(data) is dict and (unknown := data.keys() - checked.fields.keys()):
+        raise Refusal(f"There is no field {min(unknown)[:100]!r}. Choose from: {', '.join(checked.fields)}.")
     return checked.validated_data
 
 
@@ -50,7 +55,7 @@ def answer_error(error: Exception, context: Any) -> Response | None:
     from rest_framework.views import exception_handler
 
     if isinstance(error, Refusal):
-        return Response({"detail": str(error)}, status=400)
+        return Response({"detail": str(error)}, status=409 if isinstance(error, Conflict) else 400)
     if isinstance(error, RequestDataTooBig):
         return Response(
             {"detail": f"The request is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."}, status=400
@@ -58,6 +63,13 @@ def answer_error(error: Exception, context: Any) -> Response | None:
     if isinstance(error, exceptions.ValidationError):
         return Response({"detail": " ".join(_sentences(error.detail)), "fields": error.detail}, status=400)
     return exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
+
+
+@login_not_required
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    """Also keeps Django from redirecting to the address with a slash, which would lose the body."""
+    return JsonResponse({"detail": "There is no such route. Every route ends with a slash."}, status=404)
 
 
 def _sentences(detail: Any, field: str = "") -> Iterator[str]:

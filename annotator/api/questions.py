@@ -18,7 +18,11 @@ class QuestionChangeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Question
-        fields = ["text", "guideline", "annotators_see_highlights"]
+        fields = ["text", "guideline", "annotators_see_highlights", "underline_twice", "retrain_after"]
+        extra_kwargs = {
+            "underline_twice": {"max_value": 100},
+            "retrain_after": {"min_value": 1, "max_value": 10**6},
+        }
 
 
 class QuestionSerializer(QuestionChangeSerializer):
@@ -28,8 +32,7 @@ class QuestionSerializer(QuestionChangeSerializer):
     days_before = Count(allow_null=True, required=False)
     days_after = Count(allow_null=True, required=False)
 
-    class Meta:
-        model = Question
+    class Meta(QuestionChangeSerializer.Meta):
         fields = ["id", *QuestionChangeSerializer.Meta.fields, "note_types", "days_before", "days_after"]
 
 

@@ -37,7 +37,17 @@ class RecordSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Case
-        fields = ["id", "key", "notes", "weak_label", "score", "underlined", "status", "label"]
+        fields = [
+            "id",
+            "key",
+            "notes",
+            "weak_label",
+            "score",
+            "underlined",
+            "status",
+            "label",
+            "has_new_notes",
+        ]
 
 
 class ExportOptionsSerializer(serializers.Serializer):

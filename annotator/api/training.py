@@ -8,9 +8,11 @@ from rest_framework.views import APIView
 
 from annotator import access
 from annotator.actions import highlights, training
+from annotator.actions.audit import audit
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Count, Number, valid
 from annotator.models import Question, TrainedModel
+from annotator.queries.agreement import agreements
 from modeling.highlighting import METHODS
 
 
@@ -18,6 +20,8 @@ class TrainingSerializer(serializers.Serializer):
     method = serializers.ChoiceField(list(METHODS), required=False)
     seed = Count(required=False)
     settings = serializers.DictField(child=Number(), required=False, help_text="See docs/models.md.")
+    learn_from = Count(allow_null=True, required=False, help_text="Use only this user's underlinings.")
+    score_on = Count(allow_null=True, required=False, help_text="Measure against only this user's.")
 
 
 class TrainedModelSerializer(serializers.ModelSerializer):
@@ -25,23 +29,33 @@ class TrainedModelSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = TrainedModel
-        exclude = ["question", "job", "file"]
+        exclude = ["question", "job", "outcomes", "file"]
 
     def get_active(self, trained: TrainedModel) -> bool:
         return trained.question.active_model_id == trained.pk
+
+
+class AgreementSerializer(serializers.Serializer):
+    first = serializers.CharField(source="first.username")
+    second = serializers.CharField(source="second.username")
+    records = serializers.IntegerField()
+    shared = serializers.IntegerField(source="total.shared", help_text="Words that both underlined.")
+    only_first = serializers.IntegerField(source="total.only_first")
+    only_second = serializers.IntegerField(source="total.only_second")
+    f1 = serializers.FloatField(allow_null=True, help_text="Mean per-record word F1.")
 
 
 class Models(APIView):
     @extend_schema(responses=TrainedModelSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """Every version, newest first. Admins."""
-        return Response(
-            TrainedModelSerializer(access.as_admin(request, Question, pk).versions, many=True).data
-        )
+        question = access.as_admin(request, Question, pk)
+        audit(access.signed_in(request), question.project_id, "model.read", question=pk)
+        return Response(TrainedModelSerializer(question.versions, many=True).data)
 
     @extend_schema(request=TrainingSerializer, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Train a new version and highlight every record with it, as a job. Admins."""
+        """Train and measure a version, as a job. It takes over, unless worse or an experiment. Admins."""
         question = access.as_admin(request, Question, pk)
         given = valid(TrainingSerializer, request.data)
         return started(training.start_training(access.signed_in(request), question, **given))
@@ -53,3 +67,12 @@ class ActivateModel(APIView):
         """Highlight every record with this version and make it the active one, as a job. Admins."""
         trained = access.as_admin(request, TrainedModel, pk)
         return started(highlights.start_activation(access.signed_in(request), trained))
+
+
+class Agreements(APIView):
+    @extend_schema(responses=AgreementSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """For each two annotators who finished the same records, the words that they share. Admins."""
+        return Response(
+            AgreementSerializer(agreements(access.as_admin(request, Question, pk)), many=True).data
+        )

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from annotator.api import (
     accounts,
@@ -11,6 +11,7 @@ from annotator.api import (
     training,
     weak_labels,
 )
+from annotator.api.parsing import no_such_route
 
 app_name = "api"
 
@@ -37,6 +38,7 @@ ROUTES = [
     ("questions/<int:pk>/weak-labels/", weak_labels.WeakLabels, "weak-labels"),
     ("questions/<int:pk>/weak-labels/preview/", weak_labels.WeakLabelPreview, "weak-labels-preview"),
     ("questions/<int:pk>/models/", training.Models, "models"),
+    ("questions/<int:pk>/agreement/", training.Agreements, "agreement"),
     ("questions/<int:pk>/records/", records.Records, "records"),
     ("questions/<int:pk>/next/", assignments.Next, "next"),
     ("models/<int:pk>/activate/", training.ActivateModel, "activate"),
@@ -52,3 +54,4 @@ ROUTES = [
 ]
 
 urlpatterns = [path(route, view.as_view(), name=name) for route, view, name in ROUTES]
+urlpatterns.append(re_path("", no_such_route, name="missing"))

@@ -9,7 +9,7 @@ from annotator.actions.accounts import author_without_account
 from annotator.actions.imports import import_rows
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question
-from annotator.demo.cohort import Patient, generate
+from annotator.demo.cohort import DemoNote, Patient, generate
 from annotator.formats.notes import NoteRow
 from annotator.jobs.runner import execute_here
 from annotator.models import Answer, Assignment, Job, LabelRule, Project, Question, Task
@@ -22,6 +22,7 @@ GUIDELINE = (
 )
 CODES = "174.*, C50.*"
 UNDERLINED = 25
+UNDERLINED_TWICE = 5
 LEFT_UNSURE = 3
 
 
@@ -35,7 +36,8 @@ def install_demo(say: Callable[[str], None]) -> None:
         say("Training the demo's model. The first run also compiles the sampler, which takes up to a minute…")
         for interrupted in question.jobs.filter(state=Job.State.RUNNING, user=None):
             jobs.Run(interrupted).finish(Job.State.CANCELLED, "Cancelled.")
-        execute_here(jobs.begin_here(Job.Kind.TRAIN, question.project, question), training.run_training)
+        run = jobs.begin_here(Job.Kind.TRAIN, question.project, question, recipe=training.recipe())
+        execute_here(run, training.run_training)
         # So that an adjudicator has something to try.
         for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):
             reviews.give_answer(assignment, answer=Answer.UNSURE, comment="I would like a second opinion.")
@@ -44,7 +46,7 @@ def install_demo(say: Callable[[str], None]) -> None:
 @transaction.atomic
 def _create_study(patients: list[Patient]) -> None:
     project = create_project(None, name=NAME)
-    question = create_question(None, project, text=QUESTION, guideline=GUIDELINE)
+    question = create_question(None, project, text=QUESTION, guideline=GUIDELINE, underline_twice=100)
     rule = LabelRule.objects.create(question=question, source=LabelRule.Source.CODES, pattern=CODES)
     run = jobs.begin_here(Job.Kind.IMPORT, project, question)
     run.finish(Job.State.DONE, import_rows(run, "Synthetic cohort", _rows(patients)))
@@ -53,7 +55,12 @@ def _create_study(patients: list[Patient]) -> None:
 
     by_id = {patient.id: patient for patient in patients}
     for assignment in _take(question, Task.UNDERLINE, UNDERLINED):
-        _underline(assignment, by_id[assignment.case.document.key])
+        _underline(assignment, by_id[assignment.case.document.key].notes)
+    # A more sparing colleague, who skips the later follow-up notes, reads a few of them again.
+    for again in _take(question, Task.UNDERLINE, UNDERLINED_TWICE, "Synthetic second opinion"):
+        notes = [note for note in by_id[again.case.document.key].notes if note.evidence]
+        _underline(again, notes[: 1 + len(notes) * 2 // 3])
+    Question.objects.filter(pk=question.pk).update(underline_twice=Question().underline_twice)
 
 
 def _rows(patients: list[Patient]) -> Iterator[NoteRow]:
@@ -75,19 +82,21 @@ def _rows(patients: list[Patient]) -> Iterator[NoteRow]:
             )
 
 
-def _take(question: Question, task: Task, count: int) -> Iterator[Assignment]:
-    author = author_without_account("Synthetic colleague")
+def _take(
+    question: Question, task: Task, count: int, name: str = "Synthetic colleague"
+) -> Iterator[Assignment]:
+    author = author_without_account(name)
     for _ in range(count):
         if assignment := assignments.hand_out(author, question, task):
             assignments.open_assignment(assignment)
             yield assignment
 
 
-def _underline(assignment: Assignment, patient: Patient) -> None:
+def _underline(assignment: Assignment, notes: list[DemoNote]) -> None:
     ids = dict(assignment.case.document.notes.values_list("key", "pk"))
     places = [
         underlinings.QuotedPlace(note=ids[note.id], start=start, end=end, quote=note.text[start:end])
-        for note in patient.notes
+        for note in notes
         for start, end in note.evidence
     ]
     underlinings.change_underlinings(assignment, add=places)

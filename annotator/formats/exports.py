@@ -62,7 +62,7 @@ def _label_rows(work: Json) -> Iterator[Cells]:
     reviews = [review for review in work["reviews"] if review["current"]]
     quotes = [underlining["quote"] for underlining in work["underlinings"] if "quote" in underlining]
     yield [
-        *(work[name] for name in ("status", "label", "event_date", "weak_label", "score")),
+        *(work[name] for name in ("status", "label", "event_date", "new_notes", "weak_label", "score")),
         "; ".join(f"{review['author']}: {review['answer']}" for review in reviews),
         " | ".join(review["comment"] for review in reviews if review.get("comment")),
         " | ".join(dict.fromkeys(quotes)),
@@ -80,7 +80,17 @@ def _highlight_rows(work: Json) -> Iterator[Cells]:
         yield [work["model"], rank, *place, " ".join(passage["tags"])]
 
 
-_LABELS = ["status", "label", "event_date", "weak_label", "score", "answers", "comments", "evidence"]
+_LABELS = [
+    "status",
+    "label",
+    "event_date",
+    "new_notes",
+    "weak_label",
+    "score",
+    "answers",
+    "comments",
+    "evidence",
+]
 _PLACE = ["note_id", "start", "end", "quote"]
 
 FORMATS = {

@@ -39,7 +39,7 @@ def execute(run: jobs.Run, work: Work) -> None:
         with pulsing(run.beat):
             message = work(run)
     except jobs.Stopped:
-        run.finish(Job.State.CANCELLED, "Cancelled.")
+        run.finish(Job.State.CANCELLED, run.if_cancelled)
     except Refusal as refusal:
         run.finish(Job.State.FAILED, str(refusal))
     except Exception as error:
@@ -55,6 +55,6 @@ def execute_here(run: jobs.Run, work: Work) -> None:
     try:
         execute(run, work)
     except KeyboardInterrupt:
-        run.finish(Job.State.CANCELLED, "Cancelled.")
+        run.finish(Job.State.CANCELLED, run.if_cancelled)
     if run.job.state != Job.State.DONE:
         raise Refusal(run.job.message)

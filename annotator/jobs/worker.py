@@ -8,6 +8,7 @@ import time
 from django.conf import settings
 
 from annotator.actions import jobs
+from annotator.actions.training import retrain_where_due
 from annotator.actions.uploads import discard_old_uploads
 from annotator.celery import app
 from annotator.jobs.pulse import pulsing, surviving_outage
@@ -28,6 +29,7 @@ def work() -> None:
         jobs.report_worker(name)
         jobs.recover()
         discard_old_uploads()
+        retrain_where_due()
 
     keep_watch()
     try:

@@ -1,5 +1,7 @@
 """What every Chartlight command shares."""
 
+import os
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -7,16 +9,31 @@ from django.core.management.base import BaseCommand, CommandError
 from modeling.errors import Refusal
 
 
+class chartlight(CommandError):
+    """Django prints the class's name before the message."""
+
+
 class PlainCommand(BaseCommand):
     """Ends a refusal with a plain line and exit status 1."""
 
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: Any, **options: Any) -> None:
         try:
-            return super().execute(*args, **options)
+            super().execute(*args, **options)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does. Python would flush again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
         except (Refusal, OSError) as error:
-            raise CommandError(error) from error
+            raise chartlight(error) from error
+        except KeyboardInterrupt:
+            raise chartlight("Stopped.") from None
 
     def say(self, message: str) -> None:
         """Tell the user, on standard error. Standard output is for results."""

@@ -12,6 +12,10 @@ class Question(models.Model):
     days_before = models.PositiveIntegerField(null=True, help_text="The window's start, from the index date.")
     days_after = models.PositiveIntegerField(null=True, help_text="The window's end, from the index date.")
     annotators_see_highlights = models.BooleanField(default=False)
+    underline_twice = models.PositiveSmallIntegerField(
+        default=10, help_text="The percentage of records that go to a second annotator."
+    )
+    retrain_after = models.PositiveIntegerField(null=True, help_text="New answers that start a training run.")
     label_rule = models.ForeignKey("LabelRule", models.SET_NULL, null=True, related_name="+")
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -26,10 +30,11 @@ class Question(models.Model):
 
 
 class Guideline(models.Model):
-    """One version of a question's instructions."""
+    """One version of a question's wording and instructions."""
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="guidelines")
     version = models.PositiveIntegerField()
+    wording = models.CharField(max_length=300)
     text = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -72,6 +77,7 @@ class Case(models.Model):
     imported_label = models.BooleanField(null=True)
     weak_label = models.BooleanField(null=True)
     score = models.FloatField(null=True, help_text="The active model's.")
+    doubt = models.FloatField(default=0, help_text="The active model's.")
     priority = models.GeneratedField(
         expression=Coalesce(
             "score",
@@ -85,6 +91,7 @@ class Case(models.Model):
     draw = models.PositiveIntegerField(help_text="Breaks ties, so that a file's order is not the queue's.")
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
     label = models.BooleanField(null=True, help_text="The final label.")
+    notes_read = models.PositiveIntegerField(null=True, help_text="The fewest that a deciding answer saw.")
 
     class Meta:
         indexes = [models.Index(fields=["question", "status", "-priority", "draw"], name="review_queue")]
@@ -96,3 +103,7 @@ class Case(models.Model):
                 name="only_final_has_a_label",
             ),
         ]
+
+    @property
+    def has_new_notes(self) -> bool:
+        return self.notes_read is not None and self.notes_read < self.document.note_count

@@ -7,7 +7,7 @@ from django.db import models
 
 class WithoutFile(models.Manager["TrainedModel"]):
     def get_queryset(self) -> models.QuerySet["TrainedModel"]:
-        return super().get_queryset().defer("file")
+        return super().get_queryset().defer("file", "outcomes")
 
 
 class TrainedModel(models.Model):
@@ -20,7 +20,23 @@ class TrainedModel(models.Model):
     seed = models.PositiveIntegerField()
     settings = models.JSONField(help_text="As used, with those set from the data filled in.")
     trained_on = models.JSONField(help_text="Counts of the records and work that it learned from.")
-    summary = models.JSONField()
+    learned_until = models.DateTimeField(help_text="Later work is not in it.")
+    learn_from = models.ForeignKey(
+        "User", models.PROTECT, null=True, related_name="+", help_text="The one person that it learned from."
+    )
+    score_on = models.ForeignKey(
+        "User",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The one person that it is scored against.",
+    )
+    summary = models.JSONField(help_text="The weightiest words and the sampler's trace.")
+    quality = models.JSONField(default=dict, help_text="Cross-validated figures, beside the baseline's.")
+    outcomes = models.JSONField(
+        default=dict, help_text="Held-out results by case, to compare later versions."
+    )
+    setbacks = models.TextField(blank=True, help_text="Where it measured clearly worse than the active one.")
     created_at = models.DateTimeField(auto_now_add=True)
     file = models.BinaryField()
 
@@ -31,6 +47,10 @@ class TrainedModel(models.Model):
         ordering = ["-version"]
         constraints = [models.UniqueConstraint(fields=["question", "version"], name="one_model_version")]
 
+    @property
+    def is_experiment(self) -> bool:
+        return self.learn_from_id is not None or self.score_on_id is not None
+
 
 class Highlight(models.Model):
     """A model's score and ranked passages for a case, when its document had `note_count` notes."""
@@ -39,6 +59,7 @@ class Highlight(models.Model):
     case = models.ForeignKey("Case", models.CASCADE, related_name="highlights", db_index=False)
     note_count = models.PositiveIntegerField()
     score = models.FloatField()
+    doubt = models.FloatField(help_text="How much underlining the record would teach the model.")
     passages = models.JSONField(help_text="Best first: note, start, end, weight and tags.")
 
     class Meta:

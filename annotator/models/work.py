@@ -73,7 +73,7 @@ class Review(models.Model):
     active_seconds = models.FloatField(default=0)
     saw_full_text = models.BooleanField(default=False)
     note_count = models.PositiveIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:
         ordering = ["pk"]

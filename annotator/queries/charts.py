@@ -27,7 +27,10 @@ def chart_for(assignment: Assignment) -> Chart:
     """Only an adjudicator sees other people's answers."""
     answers = _answers(assignment.case) if assignment.task == Task.ADJUDICATE else []
     others = [answer for answer in answers if answer.assignment_id != assignment.pk]
-    return _chart(assignment.case, assignment.highlight, underlinings_of(assignment), others)
+    hidden = assignment.task == Task.UNDERLINE and not assignment.case.question.annotators_see_highlights
+    return _chart(
+        assignment.case, None if hidden else assignment.highlight, underlinings_of(assignment), others
+    )
 
 
 def chart_for_admin(case: Case) -> Chart:

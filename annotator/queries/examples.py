@@ -1,31 +1,68 @@
-"""What a question's model learns from."""
+"""What a question's model learns from, and is measured against."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from django.db import models
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, Q, QuerySet
 
 from annotator.models import Assignment, Question, Status, Task, Underlining
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.queues import has_assignment
 from annotator.queries.scope import with_notes
-from modeling.highlighting import Example
+from modeling.highlighting import Example, Progress
+from modeling.highlighting.evaluation.holdout import Trial
+
+Marks = dict[int, set[tuple[int, int, int]]]
 
 
-def training_cases(question: Question) -> QuerySet[Any]:
-    """The cases with something to teach, each with `taught`, its label for training, and `finished`.
+def count_training(question: Question, learn_from: int | None = None) -> dict[str, int]:
+    return _cases(question, learn_from).aggregate(
+        positives=models.Count("pk", filter=Q(taught=True)),
+        negatives=models.Count("pk", filter=Q(taught=False)),
+        final_labels=models.Count("pk", filter=Q(status=Status.FINAL)),
+        underlined=models.Count("pk", filter=Q(finished=True)),
+    )
+
+
+def trials_for(
+    question: Question, progress: Progress, *, learn_from: int | None = None, score_on: int | None = None
+) -> dict[int, Trial]:
+    """By case. `learn_from` and `score_on` each name the one person whose underlinings count, if not all."""
+    cases = _cases(question, learn_from).annotate(judged=_finished_pass(score_on))
+    cases = cases.filter(Q(taught__isnull=False) | Q(marked=True) | Q(judged=True))
+    facts = {pk: rest for pk, *rest in cases.values_list("pk", "taught", "finished", "judged")}
+    taught = _marks(question, **_by(learn_from))
+    # What a reviewer marks is led by the highlights, so only underlining passes can judge them.
+    reference = _marks(question, task=Task.UNDERLINE, state=Assignment.State.FINISHED, **_by(score_on))
+
+    trials: dict[int, Trial] = {}
+    for batch in with_notes(question, sorted(facts)):
+        progress("Reading records", len(trials), len(facts))
+        for case, notes in batch:
+            joined, (label, finished, judged) = JoinedNotes(notes), facts[case.pk]
+            example = Example(
+                joined.text,
+                label,
+                joined.spans_of(taught[case.pk]),
+                # Withdrawn by a reviewer's doubt, an empty pass must not make the record a negative.
+                finished=finished and (label is not None or bool(taught[case.pk])),
+                final=case.status == Status.FINAL,
+            )
+            truth = joined.spans_of(reference[case.pk]) if judged else []
+            trials[case.pk] = Trial(example, truth, case.document.patient_key)
+    return trials
+
+
+def _cases(question: Question, learn_from: int | None) -> QuerySet[Any]:
+    """Each with `taught`, its label for training.
 
     A final label replaces the weak one, and a reviewer's doubt withdraws it. Where there is neither, a
     finished pass says yes if it underlined anything.
     """
-    cases = question.cases.annotate(
-        # A pass that was finished before later notes came says nothing of the rest.
-        finished=has_assignment(
-            task=Task.UNDERLINE, state=Assignment.State.FINISHED, notes_read=F("case__document__note_count")
-        ),
-        marked=has_assignment(underlinings__isnull=False, underlinings__removed_at=None),
+    return question.cases.annotate(
+        finished=_finished_pass(learn_from),
+        marked=has_assignment(underlinings__isnull=False, underlinings__removed_at=None, **_by(learn_from)),
     ).annotate(
         taught=models.Case(
             models.When(~Q(status=Status.UNREAD), then="label"),
@@ -34,42 +71,26 @@ def training_cases(question: Question) -> QuerySet[Any]:
             output_field=models.BooleanField(null=True),
         )
     )
-    return cases.filter(Q(taught__isnull=False) | Q(marked=True))
 
 
-def count_training(question: Question) -> dict[str, int]:
-    return training_cases(question).aggregate(
-        positives=models.Count("pk", filter=Q(taught=True)),
-        negatives=models.Count("pk", filter=Q(taught=False)),
-        final_labels=models.Count("pk", filter=Q(status=Status.FINAL)),
-        underlined=models.Count("pk", filter=Q(finished=True)),
+def _finished_pass(author: int | None) -> Exists:
+    # A pass that was finished before later notes came says nothing of the rest.
+    return has_assignment(
+        task=Task.UNDERLINE,
+        state=Assignment.State.FINISHED,
+        notes_read=F("case__document__note_count"),
+        **_by(author),
     )
 
 
-def examples_for(question: Question, progress: Callable[[str, int, int], None]) -> list[Example]:
-    cases = training_cases(question)
-    facts = {pk: rest for pk, *rest in cases.values_list("pk", "taught", "finished")}
-    marks = defaultdict(set)
-    underlinings = Underlining.objects.filter(assignment__case__question=question, removed_at=None)
-    for case_id, *mark in underlinings.values_list("assignment__case", "note", "start", "end"):
-        marks[case_id].add(tuple(mark))
-
-    examples: list[Example] = []
-    for batch in with_notes(question, sorted(facts)):
-        progress("Reading records", len(examples), len(facts))
-        for case, notes in batch:
-            joined, (label, finished) = JoinedNotes(notes), facts[case.pk]
-            spans = sorted(joined.to_joined(*mark) for mark in marks[case.pk] if mark[0] in joined)
-            examples.append(Example(joined.text, label, spans, finished))
-    return examples
+def _by(author: int | None) -> dict[str, int]:
+    return {} if author is None else {"user": author}
 
 
-def new_since_training(question: Question) -> dict[str, int]:
-    """How many records have been answered, and underlined, since the latest version was trained."""
-    work = Assignment.objects.filter(case__question=question, state=Assignment.State.FINISHED)
-    if latest := question.versions.first():
-        work = work.filter(finished_at__gt=latest.created_at)
-    return work.aggregate(
-        answered=models.Count("case", distinct=True, filter=~Q(task=Task.UNDERLINE)),
-        underlined=models.Count("case", distinct=True, filter=Q(task=Task.UNDERLINE)),
-    )
+def _marks(question: Question, **conditions: object) -> Marks:
+    assignments = Assignment.objects.filter(case__question=question, **conditions)
+    underlinings = Underlining.objects.filter(assignment__in=assignments, removed_at=None)
+    marks: Marks = defaultdict(set)
+    for case, note, start, end in underlinings.values_list("assignment__case", "note", "start", "end"):
+        marks[case].add((note, start, end))
+    return marks

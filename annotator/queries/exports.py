@@ -73,6 +73,7 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
         "status": case.status,
         "label": case.label,
         "event_date": min(dates).isoformat() if dates and case.status == Status.FINAL else None,
+        "new_notes": case.has_new_notes,
         "weak_label": case.weak_label,
         "reviews": [_review(review, review in current, text) for review in reviews],
         "finished_by": [

@@ -1,7 +1,7 @@
 """A record's notes as the single text that models read, and the way back."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from annotator.models import Note
@@ -17,11 +17,10 @@ class JoinedNotes:
         self._starts = [0, *accumulate(len(note.text) + len(SEPARATOR) for note in notes)]
         self._start_of = {note.pk: start for note, start in zip(notes, self._starts, strict=False)}
 
-    def __contains__(self, note_id: int) -> bool:
-        return note_id in self._start_of
-
-    def to_joined(self, note_id: int, start: int, end: int) -> Span:
-        return self._start_of[note_id] + start, self._start_of[note_id] + end
+    def spans_of(self, places: Iterable[tuple[int, int, int]]) -> list[Span]:
+        """From (note id, start, end). Places in other notes are left out."""
+        at = self._start_of
+        return sorted((at[note] + start, at[note] + end) for note, start, end in places if note in at)
 
     def to_notes(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
         """(note id, start, end) for each note that the span covers."""

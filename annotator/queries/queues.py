@@ -1,7 +1,9 @@
 """Which records each task still wants, and in what order."""
 
+from datetime import datetime
+
 from django.db import models
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Assignment, Case, Question, Status, Task, User
@@ -10,19 +12,30 @@ from annotator.models import Assignment, Case, Question, Status, Task, User
 def waiting(question: Question, task: str, user: User) -> QuerySet[Case]:
     """The cases that need the task and that this person may do, first to last, whether held or not."""
     cases = question.cases.all()
-    finished = has_assignment(task=task, state=Assignment.State.FINISHED)
     if task == Task.REVIEW:
         cases = cases.filter(status=Status.UNREAD).order_by("-priority", "draw")
     elif task == Task.ADJUDICATE:
-        cases = cases.filter(~finished, status__in=[Status.UNSURE, Status.DISPUTED])
-        cases = cases.filter(~has_assignment(task=Task.REVIEW, user=user)).order_by("draw")
+        # An adjudicator's "unsure" leaves the record for another.
+        ruled = has_assignment(task=task, user=user, state=Assignment.State.FINISHED)
+        reviewed = has_assignment(task=Task.REVIEW, user=user, state=Assignment.State.FINISHED)
+        cases = cases.filter(~ruled, ~reviewed, status__in=[Status.UNSURE, Status.DISPUTED]).order_by("draw")
     else:
-        likely_positive_first = models.Case(
-            models.When(label=True, then=0), models.When(weak_label=True, then=1), default=2
-        )
-        cases = cases.filter(~finished).exclude(label=False)
-        cases = cases.order_by(likely_positive_first, "-priority", "draw")
+        cases = _to_underline(question, user)
     return cases.filter(~has_assignment(task=task, user=user, state=Assignment.State.ASIDE))
+
+
+def _to_underline(question: Question, user: User) -> QuerySet[Case]:
+    """Second passes, which measure agreement; then likely positives, those that would teach most first."""
+    passes = Assignment.objects.filter(
+        case__question=question, task=Task.UNDERLINE, state=Assignment.State.FINISHED
+    )
+    once = passes.values("case").annotate(people=Count("pk"), own=Count("pk", filter=Q(user=user)))
+    second = Q(pk__in=once.filter(people=1, own=0).values("case"), percentile__lt=question.underline_twice)
+    first = ~has_assignment(task=Task.UNDERLINE, state=Assignment.State.FINISHED)
+    likely = Q(label=True) | Q(weak_label=True) | Q(score__gt=0.5)
+    cases = question.cases.alias(percentile=F("draw") % 100).filter(first | second).exclude(label=False)
+    turn = models.Case(models.When(second, then=0), models.When(likely, then=1), default=2)
+    return cases.order_by(turn, "-doubt", "-priority", "draw")
 
 
 def held_by_another(task: str, user: User) -> Exists:
@@ -49,8 +62,13 @@ def count_queue(question: Question, task: str, user: User) -> dict[str, int]:
     }
 
 
-def finished_before(assignment: Assignment) -> int | None:
-    """Where "back" leads from this assignment."""
-    own = own_assignments(assignment.case.question, assignment.user).filter(task=assignment.task)
-    earlier = own.filter(finished_at__lt=assignment.finished_at or timezone.now())
-    return earlier.order_by("-finished_at").values_list("pk", flat=True).first()
+def finished_before(question: Question, task: str, user: User, moment: datetime | None) -> int | None:
+    """Where "back" leads: the assignment finished last before the moment, or last of all."""
+    own = own_assignments(question, user).filter(task=task, finished_at__lt=moment or timezone.now())
+    return own.order_by("-finished_at").values_list("pk", flat=True).first()
+
+
+def is_overruled(assignment: Assignment) -> bool:
+    """Whether an adjudicator's answer stands above whatever this reviewer now says."""
+    rulings = assignment.case.assignments.filter(task=Task.ADJUDICATE, state=Assignment.State.FINISHED)
+    return assignment.task == Task.REVIEW and rulings.exists()

@@ -1,6 +1,6 @@
 """The admin's list of a question's records."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from annotator.models import Assignment, Case, Question, Status, Task
 from annotator.queries.queues import has_assignment
@@ -11,6 +11,7 @@ FILTERS: dict[str, tuple[str, Q]] = {
     "yes": ("Final: yes", Q(label=True)),
     "no": ("Final: no", Q(label=False)),
     "unsettled": ("Unsure or disputed", Q(status__in=[Status.UNSURE, Status.DISPUTED])),
+    "new-notes": ("New notes since answered", Q(notes_read__lt=F("document__note_count"))),
     "weak-positive": ("Weak label: yes", Q(weak_label=True)),
     "weak-wrong": ("Weak label was wrong", Q(weak_label=True, label=False) | Q(weak_label=False, label=True)),
     "underlined": ("Underlined", Q(underlined=True)),

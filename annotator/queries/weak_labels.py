@@ -7,6 +7,7 @@ from itertools import chain
 from annotator.formats.cells import LABELS
 from annotator.models import Case, LabelRule, Note, Question
 from annotator.queries.scope import with_notes
+from modeling.errors import Refusal
 from modeling.text import code_patterns, query
 
 PREVIEW_RECORDS = 5000
@@ -66,10 +67,12 @@ def judge_for(rule: LabelRule) -> Callable[[Case, list[Note]], Verdict]:
 
         return by_codes
 
+    columns = _columns_called(rule)
+
     def by_column(case: Case, notes: list[Note]) -> Verdict:
         if not rule.pattern:
             return Verdict(case.imported_label, "imported as positive")
-        cells = {note.metadata.get(rule.pattern, "").strip().lower() for note in notes}
+        cells = {note.metadata.get(name, "").strip().lower() for note in notes for name in columns}
         labels = [LABELS[cell] for cell in cells if cell in LABELS]
         return Verdict(any(labels) if labels else None, f"{rule.pattern} is positive")
 
@@ -110,6 +113,16 @@ def column_names(question: Question) -> list[str]:
     """The extra columns that the project's files have brought."""
     imports = question.project.imports.filter(complete=True)
     return sorted(set(chain.from_iterable(imports.values_list("extra_columns", flat=True))))
+
+
+def _columns_called(rule: LabelRule) -> list[str]:
+    known = column_names(rule.question)
+    same = [name for name in known if name.casefold() == rule.pattern.casefold()]
+    if rule.pattern and not same:
+        raise Refusal(
+            f"No file has brought a column “{rule.pattern}”. Columns: {', '.join(known) or 'none'}."
+        )
+    return same
 
 
 def _excerpt(case: Case, notes: list[Note], hit: query.Hit) -> Excerpt:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from annotator.models import Question, Role, Task, User
-from annotator.queries.examples import new_since_training
+from annotator.queries.news import news_of
 from annotator.queries.progress import Progress, progress_of
 from annotator.queries.queues import waiting
 from annotator.views.pages import tasks_of
@@ -47,8 +47,7 @@ def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
         "underline": Task.UNDERLINE in to_do
         and (Role.REVIEWER not in roles or not begun)
         and (Role.ADMIN not in roles or not steps["underline"].done),
-        "train": progress.unread > 0
-        and (not steps["train"].done or sum(new_since_training(question).values()) >= WORTH_RETRAINING),
+        "train": progress.unread > 0 and _worth_training(question),
         "review": Task.REVIEW in to_do,
         "adjudicate": Task.ADJUDICATE in to_do,
         "export": progress.records > 0 and not progress.unread,
@@ -56,6 +55,13 @@ def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
     next_step = next((steps[name] for name in wanted if wanted[name] and steps[name].link), None)
     steps.pop("adjudicate", None)
     return Loop(question, progress, list(steps.values()), next_step)
+
+
+def _worth_training(question: Question) -> bool:
+    news = news_of(question)
+    if news is None or question.active_model_id is None:
+        return True
+    return news.relabelled or news.answered + news.underlined >= WORTH_RETRAINING
 
 
 def _steps(question: Question, progress: Progress, roles: list[str]) -> dict[str, Step]:

@@ -30,7 +30,8 @@ def home(request: HttpRequest, pk: int) -> HttpResponse:
     user, roles = access.signed_in(request), access.roles_in(request, pk)
     loops = [loop_of(question, user, roles) for question in project.questions.all()]
     jobs = project.jobs.filter(state__in=Job.UNFINISHED) if Role.ADMIN in roles else []
-    return project_page(request, "projects/home.html", project, loops=loops, jobs=jobs)
+    records = 0 if loops else project.documents.filter(source__complete=True).count()
+    return project_page(request, "projects/home.html", project, loops=loops, jobs=jobs, records=records)
 
 
 def imports(request: HttpRequest, pk: int) -> HttpResponse:

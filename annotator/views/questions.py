@@ -5,13 +5,10 @@ from django.http import HttpRequest, HttpResponse
 
 from annotator import access
 from annotator.models import Job, Note, Project, Question
-from annotator.queries.examples import count_training, new_since_training
 from annotator.queries.progress import progress_of
 from annotator.queries.records import FILTERS, list_records
 from annotator.queries.weak_labels import column_names
 from annotator.views.pages import last_job, page_of, project_page
-from modeling import highlighting
-from modeling.errors import Refusal
 
 NOTE_TYPES_OFFERED = 60
 
@@ -39,27 +36,6 @@ def weak_labels(request: HttpRequest, pk: int) -> HttpResponse:
         columns=column_names(question),
         has_imported=question.cases.exclude(imported_label=None).exists(),
         job=last_job(question.jobs.all(), Job.Kind.LABEL),
-    )
-
-
-def model(request: HttpRequest, pk: int) -> HttpResponse:
-    question = access.as_admin(request, Question, pk)
-    counts, missing = count_training(question), ""
-    try:
-        highlighting.check_enough(counts["positives"], counts["negatives"])
-    except Refusal as refusal:
-        missing = str(refusal)
-    return project_page(
-        request,
-        "questions/model.html",
-        question,
-        counts=counts,
-        missing=missing,
-        new=new_since_training(question),
-        methods=highlighting.METHODS,
-        default_method=highlighting.DEFAULT_METHOD,
-        versions=question.versions.all(),
-        job=last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE),
     )
 
 

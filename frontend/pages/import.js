@@ -12,7 +12,8 @@ findAll("#import", HTMLFormElement).forEach(setUp);
 function setUp(form) {
   const chooser = find("#file", HTMLInputElement);
   let upload = form.dataset.upload;
-  if (upload) attempt(form, () => preview({}));
+  // A file chosen while another is still on its way must wait its turn, not be dropped.
+  let turn = upload ? attempt(form, () => preview({})) : Promise.resolve();
 
   /** @param {object} options */
   async function preview(options) {
@@ -37,7 +38,8 @@ function setUp(form) {
 
   form.addEventListener("change", (event) => {
     const file = event.target === chooser && chooser.files?.[0];
-    attempt(form, () => (file ? send(file) : preview(valuesOf(form))));
+    const values = valuesOf(form);
+    turn = turn.then(() => attempt(form, () => (file ? send(file) : preview(values))));
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -12,8 +12,22 @@ export function fillAnswer(review) {
   eventDate.value = review?.event_date ?? "";
   comment.value = review?.comment ?? "";
   shown = eventDate.value + comment.value;
+  markAnswer(review?.answer);
+}
+
+/** @param {Review | null} review saved elsewhere; it fills only what has not been typed here */
+export function mergeAnswer(review) {
+  if (!comment) return;
+  const typed = [eventDate.value, comment.value];
+  fillAnswer(review);
+  eventDate.value = typed[0] || eventDate.value;
+  comment.value = typed[1] || comment.value;
+}
+
+/** @param {string | undefined} answer */
+export function markAnswer(answer) {
   for (const button of findAll(".answer", HTMLButtonElement))
-    button.ariaPressed = String(button.dataset.do === review?.answer);
+    button.ariaPressed = String(button.dataset.do === answer);
 }
 
 export function answerFields() {

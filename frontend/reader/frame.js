@@ -1,7 +1,7 @@
 /** What surrounds the text: the record's facts, the queue, the save state and messages. */
 
 /** @import {Outbox} from "./outbox.js" */
-/** @import {ChartData, Queue} from "./types.js" */
+/** @import {ChartData, Guideline, Queue} from "./types.js" */
 import { count, explain, find } from "../dom.js";
 
 /** @param {ChartData} chart */
@@ -18,36 +18,56 @@ export function showRecord({ record, notes, index_date }) {
   showDesk(true);
 }
 
+/**
+ * @param {Guideline} guideline
+ * @param {Guideline | undefined} before
+ */
+export function showGuideline({ version, wording, text }, before) {
+  find("h1").textContent = wording;
+  find("#guideline").textContent = text || "The admin has not written one.";
+  if (before && before.version !== version) showAlert("The admin has changed the guideline.", "good");
+}
+
 /** @param {Queue} queue */
 export function showQueue({ done, left }) {
   find("#queue").textContent = `${count(done)} done, ${count(left)} left`;
 }
 
 /** @param {Queue} queue */
-export function showIdle({ left, aside }) {
+export function showIdle({ done, left, aside }) {
   find("#record-facts").textContent = "";
   find("#idle-title").textContent = left
     ? "Others have the remaining records open"
     : "Nothing is waiting for you";
   const held = `${count(left, "record")} may come free. This page keeps looking.`;
+  const none = done ? "You have finished all that there is." : "Records will come here when they need you.";
   const putAside = aside ? ` You have put ${count(aside, "record")} aside, which My work lists.` : "";
-  find("#idle-text").textContent = (left ? held : "No record needs this work from you just now.") + putAside;
+  find("#idle-text").textContent = (left ? held : none) + putAside;
   showDesk(false);
 }
 
-/** @param {unknown} problem null to clear */
-export function showAlert(problem) {
+/**
+ * @param {unknown} problem null to clear
+ * @param {"bad" | "good"} [tone]
+ */
+export function showAlert(problem, tone = "bad") {
+  find("#alert").className = `notice ${tone}`;
   find("#alert").hidden = !problem;
   find("#alert").replaceChildren(...(problem ? explain(problem) : []));
 }
 
-/** @param {Outbox} outbox */
-export function showSaveState({ unsaved, failure }) {
+/**
+ * @param {Outbox} outbox
+ * @param {"" | "typed" | "sending" | "failed"} answer what the server does not have of the answer
+ */
+export function showSaveState({ unsaved, failure }, answer) {
   const state = find("#save-state");
-  state.classList.toggle("bad", Boolean(unsaved && failure));
+  state.classList.toggle("bad", Boolean(unsaved && failure) || answer === "failed");
   if (unsaved && failure)
     state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
-  else state.textContent = unsaved ? "Saving…" : "Saved";
+  else if (unsaved || answer === "sending") state.textContent = "Saving…";
+  else if (answer) state.textContent = answer === "failed" ? "Not saved" : "Answer to save";
+  else state.textContent = "Saved";
 }
 
 /** @param {boolean} open */

@@ -8,7 +8,7 @@
 import { ApiError, call } from "../api.js";
 import { Chart } from "./chart.js";
 
-/** @typedef {{key: string, assignment: number, change: Change}} Parcel */
+/** @typedef {{key: string, assignment: number, change: Change, stored: boolean}} Parcel */
 
 const RETRY_MILLISECONDS = 2000;
 
@@ -30,7 +30,7 @@ export class Outbox extends EventTarget {
     this.#prefix = `chartlight.outbox.${owner}.`;
     // A key for each change, so that two tabs never overwrite each other's.
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-    this.#parcels = keys.sort().map((key) => ({ key, ...JSON.parse(localStorage[key]) }));
+    this.#parcels = keys.sort().map((key) => ({ key, stored: true, ...JSON.parse(localStorage[key]) }));
     setInterval(() => this.#sendQuietly(), RETRY_MILLISECONDS);
   }
 
@@ -63,43 +63,55 @@ export class Outbox extends EventTarget {
     if (!this.#open) return;
     const content = { assignment: this.#open.assignment, change };
     const key = `${this.#prefix}${Date.now()}.${String(this.#serial++).padStart(6, "0")}.${Math.random()}`;
-    this.#parcels.push({ key, ...content });
+    const parcel = { key, ...content, stored: false };
+    this.#parcels.push(parcel);
     this.#sendQuietly();
     this.dispatchEvent(new Event("change"));
     localStorage.setItem(key, JSON.stringify(content));
+    parcel.stored = true;
   }
 
-  /** Resolves when everything is saved, and rejects if something cannot be just now. */
-  flush() {
+  /** Resolves when the open record's changes are saved, and rejects if they cannot be just now. */
+  async flush() {
+    await this.#sendQuietly();
+    if (this.#parcels.some((parcel) => parcel.assignment === this.#open?.assignment)) throw this.failure;
+  }
+
+  /** A failure is kept for the save state to show. */
+  #sendQuietly() {
     return (this.#sending ??= this.#sendAll().finally(() => (this.#sending = null)));
   }
 
-  #sendQuietly() {
-    // The failure is kept for the save state to show.
-    this.flush().catch(() => {});
-  }
-
+  /** Each record's changes go in order, but one record's trouble does not hold up another's. */
   async #sendAll() {
-    while (this.#parcels.length) {
-      const [parcel] = this.#parcels;
+    const stuck = new Set();
+    for (let parcel; (parcel = this.#parcels.find((each) => !stuck.has(each.assignment)));) {
       try {
-        await this.#send(parcel);
-        this.failure = null;
+        // Another tab may have sent it, and the person may have undone it there since.
+        if (parcel.stored && !(parcel.key in localStorage)) await this.#reload(parcel.assignment);
+        else await this.#send(parcel);
         this.#drop(parcel);
       } catch (error) {
-        // What the server calls wrong will never be accepted, and must not block the rest.
+        // What the server calls wrong will never be accepted.
         if (error instanceof ApiError && error.status === 400) {
           this.#drop(parcel);
           this.dispatchEvent(new CustomEvent("refused", { detail: error }));
-        } else this.failure = error;
-        throw error;
-      } finally {
-        this.dispatchEvent(new Event("change"));
+        } else {
+          this.failure = error;
+          stuck.add(parcel.assignment);
+        }
       }
+      if (!this.#parcels.length) this.failure = null;
+      this.dispatchEvent(new Event("change"));
     }
   }
 
-  /** @param {Parcel} parcel */
+  /** @param {number} assignment */
+  #reload(assignment) {
+    return this.#send({ assignment, change: { add: [], remove: [] } });
+  }
+
+  /** @param {{assignment: number, change: Change}} parcel */
   async #send({ assignment, change }) {
     const chart = this.#open?.assignment === assignment ? this.#open.chart : await fetchChart(assignment);
     const add = change.add.map((place) => ({
@@ -115,7 +127,7 @@ export class Outbox extends EventTarget {
 
   /** @param {Parcel} parcel */
   #drop(parcel) {
-    this.#parcels.shift();
+    this.#parcels.splice(this.#parcels.indexOf(parcel), 1);
     localStorage.removeItem(parcel.key);
   }
 }

@@ -1,13 +1,20 @@
 /** Working through a queue: opening a record, handing it in, and moving to the next. */
 
 /** @import {Assignment, Handout} from "./types.js" */
-import { call } from "../api.js";
-import { find } from "../dom.js";
+import { ApiError, call } from "../api.js";
+import { find, findAll } from "../dom.js";
 import { Activity } from "./activity.js";
-import { answerFields, fillAnswer, hasUnsentFields, mayLeave } from "./answer-form.js";
+import {
+  answerFields,
+  fillAnswer,
+  hasUnsentFields,
+  markAnswer,
+  mayLeave,
+  mergeAnswer,
+} from "./answer-form.js";
 import { Chart } from "./chart.js";
 import { Desk } from "./desk.js";
-import { showAlert, showIdle, showQueue, showRecord, showSaveState } from "./frame.js";
+import { showAlert, showGuideline, showIdle, showQueue, showRecord, showSaveState } from "./frame.js";
 import { Outbox } from "./outbox.js";
 import { Pointing } from "./pointing.js";
 import { Underliner } from "./underliner.js";
@@ -20,6 +27,10 @@ const AWAY_SECONDS = 600;
 export class Shift {
   /** @type {{assignment: Assignment, desk: Desk, underliner: Underliner, shownAt: number} | null} */
   open = null;
+  /** @type {Handout | undefined} */
+  #handout;
+  /** @type {"" | "sending" | "failed"} */
+  #handingIn = "";
   #busy = false;
   #activity = new Activity();
   #outbox;
@@ -37,14 +48,15 @@ export class Shift {
     this.pointing = new Pointing(task === "underline");
     this.#outbox = new Outbox(owner);
     this.#outbox.addEventListener("change", () => {
-      showSaveState(this.#outbox);
+      this.#showSaveState();
       this.open?.desk.setUnderlinings(this.open.underliner.all());
     });
     this.#outbox.addEventListener("refused", (event) => {
       showAlert(`An underlining could not be saved. ${/** @type {CustomEvent} */ (event).detail.message}`);
     });
+    find("#actions").addEventListener("input", () => this.#showSaveState());
     addEventListener("beforeunload", (event) => {
-      if (this.#outbox.unsaved || hasUnsentFields()) event.preventDefault();
+      if (this.#outbox.unsaved || this.#handingIn || hasUnsentFields()) event.preventDefault();
     });
     setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
   }
@@ -53,23 +65,29 @@ export class Shift {
   begin(assignment) {
     return this.#move(async () => {
       // Changes left from before go first; if they cannot, the record still opens and shows them.
-      await this.#outbox.flush().catch(() => {});
+      await this.#outbox.flush();
       return assignment ? call("GET", `assignments/${assignment}/`) : this.#next();
     });
   }
 
   /** @param {string} answer */
   answer(answer) {
-    return this.#handIn("answer", () => ({
-      answer,
-      ...answerFields(),
-      active_seconds: this.#activity.seconds,
-      saw_full_text: this.open?.desk.sawFullText,
-    }));
+    return this.#handIn("answer", ({ chart, review }) => {
+      markAnswer(answer);
+      return {
+        answer,
+        ...answerFields(),
+        active_seconds: this.#activity.seconds,
+        saw_full_text: this.open?.desk.sawFullText,
+        note_count: chart.note_count,
+        guideline_version: this.#handout?.guideline.version,
+        replaces: review?.id ?? 0,
+      };
+    });
   }
 
   finish() {
-    return this.#handIn("finish");
+    return this.#handIn("finish", ({ chart }) => ({ note_count: chart.note_count }));
   }
 
   putAside() {
@@ -80,28 +98,51 @@ export class Shift {
   }
 
   back() {
-    const previous = this.open?.assignment.previous;
+    const previous = this.#handout?.previous;
     if (previous && mayLeave()) this.#move(() => call("GET", `assignments/${previous}/`));
   }
 
   /**
    * @param {string} route
-   * @param {() => object} [body]
+   * @param {(assignment: Assignment) => object} [body]
    */
   #handIn(route, body) {
     const { open } = this;
     if (!open || performance.now() - open.shownAt < UNSEEN_MILLISECONDS) return;
     return this.#move(async () => {
+      const { assignment } = open;
       try {
+        this.#showSaveState("sending");
+        const content = body?.(assignment);
         await this.#outbox.flush();
-        const review = await call("POST", `assignments/${open.assignment.id}/${route}/`, body?.());
-        fillAnswer(review);
+        const review = await call("POST", `assignments/${assignment.id}/${route}/`, content);
+        fillAnswer((assignment.review = review ?? assignment.review));
+        this.#showSaveState("");
       } catch (error) {
+        this.#showSaveState("failed");
         if (error instanceof Error) error.message = `Not saved. ${error.message}`;
+        if (error instanceof ApiError && error.status === 409) {
+          await this.#catchUp(assignment);
+          error.message += " The screen is now up to date: check it, and answer again.";
+        }
         throw error;
       }
       return this.#next();
     });
+  }
+
+  /** @param {Assignment} assignment */
+  async #catchUp(assignment) {
+    /** @type {Handout} */
+    const fresh = await call("GET", `assignments/${assignment.id}/`);
+    showGuideline(fresh.guideline, undefined);
+    mergeAnswer((assignment.review = fresh.assignment?.review ?? null));
+    this.#handout = fresh;
+  }
+
+  #showSaveState(handingIn = this.#handingIn) {
+    this.#handingIn = handingIn;
+    showSaveState(this.#outbox, handingIn || (hasUnsentFields() ? "typed" : ""));
   }
 
   /** @returns {Promise<Handout>} */
@@ -130,13 +171,17 @@ export class Shift {
   }
 
   /** @param {Handout} handout */
-  #show({ assignment, queue }) {
+  #show(handout) {
+    const { assignment, previous, guideline, queue } = handout;
+    showGuideline(guideline, this.#handout?.guideline);
+    this.#handout = handout;
     this.pointing.dismiss();
     this.open = this.pointing.target = null;
     history.replaceState(null, "", assignment ? `?assignment=${assignment.id}` : location.pathname);
     showQueue(queue);
-    showSaveState(this.#outbox);
     fillAnswer(assignment?.review ?? null);
+    this.#showSaveState("");
+    for (const back of findAll("[data-do=back]", HTMLButtonElement)) back.disabled = !previous;
     if (!assignment) return showIdle(queue);
     if (assignment.task !== this.#task) return location.replace(`../${assignment.task}/${location.search}`);
 
@@ -147,7 +192,11 @@ export class Shift {
     const desk = new Desk(chart, assignment.chart, underliner.all(), this.#task === "underline");
     this.open = { assignment, desk, underliner, shownAt: performance.now() };
     this.pointing.target = this.open;
-    find("[data-do=back]", HTMLButtonElement).disabled = !assignment.previous;
+    if (assignment.overruled)
+      showAlert(
+        "An adjudicator has settled this record. A new answer is kept, but changes no label.",
+        "good",
+      );
     find("#text").focus({ preventScroll: true });
     this.#activity.restart();
   }

@@ -6,11 +6,12 @@
  * @typedef {{start: number, end: number}} Stretch
  * @typedef {Place & {kind: string}} Mark A place, and the class that it is painted with.
  * @typedef {{id: number, key: string, date: string, note_type: string, text: string}} Note
- * @typedef {{author: string, answer: string, event_date: string | null, comment: string}} Review
+ * @typedef {{id: number, author: string, answer: string, event_date: string | null, comment: string}} Review
  *
  * @typedef {object} ChartData
  * @property {string} record
  * @property {string | null} index_date
+ * @property {number} note_count
  * @property {Note[]} notes
  * @property {(StoredPlace & {weight: number, tags: string[]})[]} passages
  * @property {StoredPlace[]} hits
@@ -22,11 +23,12 @@
  * @property {"underline" | "review" | "adjudicate"} task
  * @property {"open" | "aside" | "finished"} state
  * @property {Review | null} review
- * @property {number | null} previous
+ * @property {boolean} overruled
  * @property {ChartData} chart
  *
  * @typedef {{done: number, left: number, aside: number}} Queue
- * @typedef {{assignment: Assignment | null, queue: Queue}} Handout
+ * @typedef {{version: number, wording: string, text: string}} Guideline
+ * @typedef {{assignment: Assignment | null, previous: number | null, guideline: Guideline, queue: Queue}} Handout
  * @typedef {{add: StoredPlace[], remove: StoredPlace[]}} Change
  */
 

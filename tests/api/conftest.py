@@ -8,7 +8,7 @@ from annotator.actions.projects import create_project, grant
 from annotator.actions.questions import create_question
 from annotator.jobs.runner import claim_and_run
 from annotator.models import Job, User
-from tests.support.cohort import as_csv, cohort
+from tests.support.cohort import EVIDENCE, as_csv, cohort
 
 
 class Caller:
@@ -79,6 +79,25 @@ class Study:
         assignment = self.take(caller, task)
         caller.post(f"assignments/{assignment['id']}/answer/", answer=answer, **rest)
         return assignment
+
+    def underline(self, caller, phrase=EVIDENCE):
+        """Finish a pass over the next record, with the phrase underlined wherever it is."""
+        assignment = self.take(caller, "underline")
+        starts = {note["id"]: note["text"].find(phrase) for note in assignment["chart"]["notes"]}
+        places = [
+            {"note": note, "start": start, "end": start + len(phrase), "quote": phrase}
+            for note, start in starts.items()
+            if start >= 0
+        ]
+        caller.post(f"assignments/{assignment['id']}/underlinings/", add=places)
+        caller.post(f"assignments/{assignment['id']}/finish/")
+        return assignment["chart"]["record"]
+
+    def versions(self):
+        return self.admin.get(f"{self.path}models/")
+
+    def page(self, name):
+        return " ".join(self.admin.client.get(f"/{self.path}{name}").text.split())
 
     def records(self):
         return {record["key"]: record for record in self.admin.get(f"{self.path}records/")["results"]}

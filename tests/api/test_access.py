@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from annotator.models import Assignment, Job, Role
@@ -11,7 +12,7 @@ MEMBER, ADMIN = set(Role.values), {Role.ADMIN}
 
 # Route: what its id names, and who may use it.
 RULES = {
-    **dict.fromkeys(["healthz", "schema", "sign-in", "join"], (None, PUBLIC)),
+    **dict.fromkeys(["healthz", "schema", "sign-in", "join", "api:missing"], (None, PUBLIC)),
     **dict.fromkeys(
         ["sign-out", "account", "projects", "api:me", "api:tokens", "api:projects"], (None, SIGNED_IN)
     ),
@@ -23,7 +24,7 @@ RULES = {
     "api:question": ("question", {"get": MEMBER, "patch": ADMIN}),
     **dict.fromkeys(["question", "weak-labels", "model", "records"], ("question", ADMIN)),
     **dict.fromkeys(["api:progress", "api:weak-labels", "api:weak-labels-preview"], ("question", ADMIN)),
-    **dict.fromkeys(["api:models", "api:records"], ("question", ADMIN)),
+    **dict.fromkeys(["api:models", "api:agreement", "api:records"], ("question", ADMIN)),
     "own-work": ("question", MEMBER),
     "underline": ("question", {Role.ANNOTATOR}),
     **dict.fromkeys(["review", "api:next"], ("question", {Role.REVIEWER})),
@@ -64,7 +65,9 @@ def test_every_route_admits_exactly_whom_it_should(study):
         "job": Job.objects.first().pk,
         "membership": study.member("reviewer").user.memberships.get().pk,
         "invitation": study.admin.post(f"projects/{project}/invitations/", roles=["admin"])["id"],
-        "model": study.question.versions.create(version=1, seed=0, settings={}, trained_on={}, summary={}).pk,
+        "model": study.question.versions.create(
+            version=1, seed=0, settings={}, trained_on={}, summary={}, learned_until=timezone.now()
+        ).pk,
         "token": owner.post("tokens/", name="script")["id"],
         "assignment": study.take(owner)["id"],
     }

@@ -134,3 +134,12 @@ def test_labels_need_their_question_where_there_are_several(empty):
 def test_one_import_at_a_time(empty):
     empty.admin.post(f"uploads/{empty.upload(cohort(1))}/import/")
     assert "under way" in empty.admin.refused(f"uploads/{empty.upload(cohort(1))}/import/")
+
+
+def test_a_file_split_in_two_gives_the_same_labels_and_a_whole_one_corrects_them(empty):
+    rows = [row | {"label": label} for row, label in zip(cohort(1), ["yes", "no", "no"], strict=True)]
+    empty.add(rows[:1])
+    empty.add(rows[1:])
+    assert empty.weak_positives() == ["000"]
+    empty.add([row | {"label": "no"} for row in rows])
+    assert empty.weak_positives() == []

@@ -56,3 +56,13 @@ def test_the_scope_binds_weak_labels_and_underlinings(empty):
     hidden = everything["notes"][1]
     place = {"note": hidden["id"], "start": 0, "end": 2, "quote": hidden["text"][:2]}
     assert "not part of" in empty.admin.refused(f"assignments/{assignment['id']}/underlinings/", add=[place])
+
+
+def test_mistyped_names_are_refused_and_letter_case_is_not_a_difference(study):
+    path = f"projects/{study.project.pk}/questions/"
+    assert "already has" in study.admin.refused(path, text=" breast  CANCER? ")
+    assert "“Patology”" in study.admin.refused(path, text="Other?", note_types=["clinic", "Patology"])
+    study.add([{"patient_id": "001", "note_id": "x", "text": "Seen.", "Flag": "yes"}])
+    assert "Columns: Flag" in study.admin.refused(f"{study.path}weak-labels/", source="column", pattern="flg")
+    study.label("column", "flag")
+    assert study.weak_positives() == ["001"]

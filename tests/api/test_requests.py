@@ -34,3 +34,13 @@ def test_a_bad_request_gets_a_plain_reason(empty, body, message):
     response = empty.admin.client.post("/api/v1/projects/", body, content_type="application/json")
     assert response.status_code == 400
     assert message in response.json()["detail"]
+
+
+def test_a_mistyped_field_or_route_is_refused(study):
+    assignment = study.take(study.admin)
+    path = f"assignments/{assignment['id']}/answer"
+    assert "no field 'coment'" in study.admin.refused(f"{path}/", answer="yes", coment="Lost?")
+    assert "not a valid choice" in study.admin.refused(f"{path}/", answer="\ud800")
+    assert "all four digits" in study.admin.refused(f"{path}/", answer="yes", event_date="0016-03-02")
+    assert "ends with a slash" in study.admin.post(path, 404, answer="yes")["detail"]
+    assert study.admin.get(f"{study.path}progress/")["final"] == 0

@@ -65,10 +65,8 @@ def test_asking_again_gives_the_record_left_open(study):
 def test_a_held_record_is_reported_and_comes_free_when_the_lease_ends(single):
     first, second = single.member("reviewer"), single.member("reviewer")
     held = single.take(first)
-    assert second.post(f"{single.path}next/", task="review") == {
-        "assignment": None,
-        "queue": {"done": 0, "left": 1, "aside": 0},
-    }
+    handout = second.post(f"{single.path}next/", task="review")
+    assert (handout["assignment"], handout["queue"]) == (None, {"done": 0, "left": 1, "aside": 0})
     end_leases()
     assert first.post(f"assignments/{held['id']}/hold/") == {"held": True}
     assert single.take(second) is None
@@ -106,9 +104,9 @@ def test_a_record_put_aside_goes_to_others_and_can_still_be_answered(single):
 
 def test_back_leads_through_ones_own_answers(study):
     first, second = (study.answer(study.admin, "yes")["id"] for _ in range(2))
-    assert study.take(study.admin)["previous"] == second
+    assert study.admin.post(f"{study.path}next/", task="review")["previous"] == second
     study.admin.post(f"assignments/{second}/answer/", answer="no")
-    assert study.admin.get(f"assignments/{second}/")["assignment"]["previous"] == first
+    assert study.admin.get(f"assignments/{second}/")["previous"] == first
 
 
 def test_final_labels_replace_weak_ones_in_training_and_unsure_is_no_label(study):

@@ -6,10 +6,10 @@ from tests.support.cohort import cohort, is_positive
 
 
 def active(study):
-    return [model["version"] for model in study.admin.get(f"{study.path}models/") if model["active"]]
+    return [model["version"] for model in study.versions() if model["active"]]
 
 
-@pytest.mark.parametrize("method", ["wlr"])
+@pytest.mark.parametrize("method", ["blend", "regression", "wlr"])
 def test_labels_alone_are_enough_to_find_the_evidence(study, method):
     assert study.train(method=method).message == "Version 1 is active."
     for key, record in study.export().items():

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.models import Underlining
-from annotator.queries.examples import examples_for
+from annotator.queries.examples import trials_for
 from tests.support.cohort import is_positive
 
 
@@ -14,6 +14,7 @@ def record(empty):
 
 
 def test_likely_positives_are_handed_out_first_and_once(study):
+    study.admin.call("PATCH", study.path, underline_twice=0)
     doctor, order = study.member("annotator"), []
     while assignment := study.take(doctor, "underline"):
         order.append(assignment["chart"]["record"])
@@ -52,7 +53,7 @@ def test_a_bad_span_is_refused_with_everything_sent_with_it(empty, record, chang
 
 def test_only_a_finished_pass_over_all_notes_vouches_for_the_rest(empty, record):
     def example():
-        (only,) = examples_for(empty.question, lambda *_: None)
+        (only,) = (trial.example for trial in trials_for(empty.question, lambda *_: None).values())
         return [only.text[start:end] for start, end in only.spans], only.finished
 
     path, note = record

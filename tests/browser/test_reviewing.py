@@ -77,6 +77,7 @@ def test_an_answer_that_cannot_be_sent_stays_on_the_screen(start):
     review.page.context.set_offline(True)
     review.page.get_by_role("button", name="Yes").click()
     expect(review.page.locator("#alert")).to_contain_text("Not saved")
+    expect(review.page.locator("#save-state")).to_have_text("Not saved")
     review.page.context.set_offline(False)
     review.press("y", done=1)
     assert review.work()[review.first]["reviews"][0]["comment"] == "Keep me"
@@ -103,3 +104,20 @@ def test_others_are_told_that_the_last_record_is_held(start, new_page):
     expect(review.page.locator("#idle")).to_contain_text("You have put 1 record aside")
     other.clock.fast_forward(21_000)
     expect(other.locator("#record-facts")).to_contain_text("Record 000")
+
+
+def test_a_second_tab_does_not_erase_what_the_first_saved(start):
+    review = start(cohort(1))
+    other = review.page.context.new_page()
+    other.goto(review.page.url)
+    other.get_by_label("Comment").fill("Seen in 2016")
+    expect(other.locator("#save-state")).to_have_text("Answer to save")
+    wait_until_read(other)
+    other.get_by_role("button", name="Yes").click()
+    expect(other.locator("#idle")).to_be_visible()
+    review.page.keyboard.press("n")
+    expect(review.page.locator("#alert")).to_contain_text("You answered “yes” for this record in another tab")
+    review.press("n", done=1)
+    assert [r["comment"] for r in review.work()["000"]["reviews"]] == ["Seen in 2016"] * 2
+    review.page.keyboard.press("b")
+    expect(review.page.locator(".answer[aria-pressed=true]")).to_contain_text("No")

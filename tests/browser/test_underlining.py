@@ -129,3 +129,32 @@ def test_two_tabs_do_not_undo_each_other(start):
     work.page.mouse.dblclick(*edge(work.page, "ass"))
     assert work.stored() == ["mass", "cyst"]
     assert painted(work.page, "underlining") == "masscyst"
+
+
+def test_a_change_that_another_tab_sent_and_undid_does_not_come_back(start):
+    work = start("One mass and one cyst.")
+    first = work.page
+    first.route("**/underlinings/", lambda route: route.abort())
+    drag(first, "mass")
+    work.page = first.context.new_page()
+    work.page.goto(first.url)
+    work.page.locator("#text .underlining").click()
+    work.page.keyboard.press("Delete")
+    assert work.stored() == []
+    first.unroute("**/underlinings/")
+    expect_saved(first)
+    assert work.stored() == []
+    assert painted(first, "underlining") == ""
+
+
+def test_a_change_that_cannot_be_delivered_holds_up_no_other_record(start):
+    work = start("One mass.")
+    key = f"chartlight.outbox.{work.page.locator('#reader').get_attribute('data-outbox')}.0"
+    stray = json.dumps({"assignment": 999_999, "change": {"add": [], "remove": []}})
+    work.page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, stray])
+    work.page.reload()
+    wait_until_read(work.page)
+    drag(work.page, "mass")
+    work.page.keyboard.press("d")
+    expect(work.page.locator("#idle")).to_be_visible()
+    assert work.admin.export(work.project)["1"]["questions"][0]["underlinings"][0]["quote"] == "mass"

@@ -89,6 +89,7 @@ def test_the_six_steps(new_page, install):
     follow(admin, "Model")
     press(admin, "Train")
     expect(admin.locator("main")).to_contain_text("Version 1 is active.", timeout=180_000)
+    expect(admin.locator("#version")).to_contain_text("of 3 underlined records")
 
     # 5. A reviewer reads the highlights, and the answers feed the next version.
     follow(reviewer, "Review records")
@@ -103,9 +104,7 @@ def test_the_six_steps(new_page, install):
     admin.reload()
     expect(admin.locator("main")).to_contain_text("3 records answered")
     press(admin, "Train")
-    expect(admin.get_by_role("row").filter(has_text="Active").first.get_by_role("rowheader")).to_have_text(
-        "2", timeout=60_000
-    )
+    expect(admin.locator("#versions tr:has(.tag.good) th")).to_have_text("Version 2", timeout=60_000)
     press(admin, "Make active")
     expect(admin.locator("main")).to_contain_text("Version 1 is active.", timeout=60_000)
 

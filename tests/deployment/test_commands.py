@@ -17,7 +17,7 @@ def test_import_makes_the_database_and_project_and_export_gives_the_notes_back(i
     lines = [json.loads(line) for line in install.run("export", "My study").stdout.splitlines()]
     assert [line["id"] for line in lines] == ["000", "001", "7"]
     assert [(note["date"], note["text"]) for note in lines[2]["notes"]] == [(None, "5 µg 😀")]
-    assert "7,7,Treated?,unread,,,yes" in install.run("export", "My study", "--format", "csv").stdout
+    assert "7,7,Treated?,unread,,,no,yes" in install.run("export", "My study", "--format", "csv").stdout
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,12 @@ def test_a_refusal_is_a_plain_line(install, arguments, cause):
     done = install.run(*arguments, status=1)
     assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
     assert cause in done.stderr
+
+
+def test_help_and_version_speak_of_chartlight(install):
+    assert install.run("--version").stdout.startswith("Chartlight ")
+    overview = install.run("--help").stdout
+    assert "  import " in overview and "migrate " not in overview
+    assert "--pythonpath" not in install.run("help", "import").stdout
+    assert install.run("createsuperuser", status=1).stderr.startswith("There is no command")
+    assert install.run("export", "Nothing", status=1).stderr.startswith("chartlight: There is no project")

@@ -7,7 +7,7 @@ from typing import Any
 from annotator.actions import jobs
 from annotator.actions.imports import import_rows, read_with_progress
 from annotator.actions.projects import create_project
-from annotator.actions.questions import create_question
+from annotator.actions.questions import create_question, find_question
 from annotator.formats import notes
 from annotator.jobs.runner import execute_here
 from annotator.management.base import PlainCommand
@@ -64,6 +64,8 @@ class Command(PlainCommand):
 
 
 def _check(path: Path, options: notes.Options) -> None:
+    if path.exists() and not path.is_file():
+        raise Refusal(f"{path} is a folder or a pipe. Name a saved file.")
     try:
         next(notes.read_notes(path, options), None)
     except Refusal as refusal:
@@ -71,4 +73,4 @@ def _check(path: Path, options: notes.Options) -> None:
 
 
 def _question(project: Project, text: str) -> Question:
-    return project.questions.filter(text=text).first() or create_question(None, project, text=text)
+    return find_question(project, text) or create_question(None, project, text=text)

@@ -1,0 +1,145 @@
+"""Speed and memory of training and highlighting, each beside its peer: ./run bench modeling [FOLDER]"""
+
+import resource
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.newsgroups import records
+from benchmarks.plain_viterbi import plain_table
+from benchmarks.report import Figure, report, say, seconds
+from modeling import highlighting
+from modeling.highlighting import Example
+from modeling.highlighting.compiled import Workers
+from modeling.highlighting.corpus import encode
+from modeling.highlighting.passages import Layout
+from modeling.highlighting.viterbi import Chain, best_of_length
+from modeling.highlighting.wlr.priors import priors_for, settings_from_data
+from modeling.highlighting.wlr.sampler import Sampler
+from modeling.text.sentences import sentence_spans
+from modeling.text.vocabulary import lowered_words, word_offsets
+from modeling.text.words import count_words
+
+SWEEPS = 5
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not (folder / "newsgroups.jsonl.gz").exists():
+        sys.exit(f"This needs newsgroups.jsonl.gz, which is not in {folder}. See docs/benchmarks.md.")
+    # A child's peak memory starts from its parent's, so these go while this process is small.
+    cohort = in_child(train_large_cohort, folder)
+    wlr_file = in_child(train_wlr, folder)
+    long_record = in_child(highlight_long_record, folder, wlr_file)
+    examples = list(records(folder, 1000, 3600))
+    unseen = list(records(folder, 100, 3600, seed=1))
+    wlr = highlighting.loads(wlr_file)
+    report(
+        [*sampler(examples), *viterbi(wlr, unseen), long_record, *default_method(examples, unseen), cohort]
+    )
+
+
+def sampler(examples: list[Example]) -> Iterator[Figure]:
+    import tomotopy
+
+    say("The sampler and supervised LDA…")
+    corpus = encode(examples, lambda *_: None)
+    priors = priors_for(corpus, settings_from_data(corpus) | highlighting.check_settings("wlr", {}))
+    speeds, states = [], []
+    for threads in (1, 2):
+        with Workers(threads) as workers:
+            chain = Sampler(corpus, priors, np.random.Generator(np.random.SFC64(0)), workers)
+            speeds.append(len(corpus.words) / seconds(chain.sweep, 3 * SWEEPS))
+            states.append(chain.theta)
+    if not np.array_equal(states[0], states[1]):
+        sys.exit("Two threads gave another result than one.")
+
+    lda = tomotopy.SLDAModel(k=len(priors.m_mean), vars=["b"], min_df=2, seed=0)
+    for example in examples:
+        lda.add_doc(lowered_words(example.text), y=[float(bool(example.label))])
+    peer = SWEEPS / seconds(lambda: lda.train(SWEEPS, workers=1)) * lda.num_words
+    detail = f"{speeds[0] / 1e6:.1f} million words a second; tomotopy's sLDA {peer / 1e6:.1f}"
+    yield Figure("sampler_vs_slda", speeds[0] / peer, ">= 2", detail)
+    yield Figure(
+        "two_threads", speeds[1] / speeds[0], ">= 1.7", f"{speeds[1] / 1e6:.1f} million, the same result"
+    )
+
+
+def viterbi(wlr: highlighting.Model, unseen: list[Example]) -> Iterator[Figure]:
+    say("Viterbi and the plain table…")
+    plain_table(chain_of(wlr, unseen, 100), 10)
+    ours = table = 0.0
+    for first in (0, 20, 40):
+        chain, scores = chain_of(wlr, unseen[first:], 20_000), []
+        ours += seconds(lambda: scores.append(best_of_length(chain, 1000).score))  # noqa: B023
+        table += seconds(lambda: scores.append(plain_table(chain, 1000)[0]), 1)  # noqa: B023
+        if np.ptp(scores) > 1e-5:
+            sys.exit(f"Viterbi and the plain table disagree: {scores}")
+    detail = f"1,000 of 20,000 words in {ours / 3:.3f} s; the table {table / 3:.1f} s; the same scores"
+    yield Figure("viterbi_vs_table", table / ours, ">= 25", detail)
+
+
+def default_method(examples: list[Example], unseen: list[Example]) -> Iterator[Figure]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    say("The default method and scikit-learn…")
+    sentences = [(e.text[a:b], e.label) for e in examples for a, b in sentence_spans(e.text)]
+    texts, labels = zip(*sentences, strict=True)
+    vectoriser = TfidfVectorizer()
+    peer = seconds(lambda: LogisticRegression(max_iter=1000).fit(vectoriser.fit_transform(texts), labels))
+    ours = seconds(lambda: highlighting.train(examples))
+    words = sum(count_words(example.text) for example in examples)
+    detail = f"{words / 1e6:.1f} million words in {ours:.1f} s; scikit-learn {peer:.1f} s"
+    yield Figure("train_vs_sklearn", ours / peer, "<= 10", detail)
+
+    tenth = seconds(lambda: highlighting.train(examples[::20] + examples[1::20]))
+    yield Figure("tenfold_cost", ours / tenth, "<= 12", f"a tenth of the records in {tenth:.2f} s")
+
+    model, new = highlighting.train(examples), [example.text for example in unseen]
+    ours, peer = seconds(lambda: list(map(model.highlight, new))), seconds(lambda: vectoriser.transform(new))
+    detail = f"{len(new)} records in {ours:.2f} s; vectorising them {peer:.2f} s"
+    yield Figure("highlight_vs_sklearn", ours / peer, "<= 3", detail)
+
+
+def train_large_cohort(folder: Path) -> Figure:
+    say("Training on 50,000 records…")
+    examples = list(records(folder, 50_000, 3000, positive_every=100))
+    taken = seconds(lambda: highlighting.train(examples), 1)
+    detail = f"50,000 records of 3,000 words, their text included, in {taken:.0f} s"
+    return Figure("train_50k_mb", peak_megabytes(), "<= 4096", detail)
+
+
+def train_wlr(folder: Path) -> bytes:
+    return highlighting.dumps(highlighting.train(list(records(folder, 1000, 3600)), method="wlr"))
+
+
+def highlight_long_record(folder: Path, wlr_file: bytes) -> Figure:
+    chain = chain_of(highlighting.loads(wlr_file), list(records(folder, 60, 3600, seed=1)), 200_000)
+    shortfall = best_of_length(chain, 5000).shortfall
+    detail = f"5,000 of 200,000 words, the whole process; at most {shortfall:.3g} below the best score"
+    return Figure("viterbi_200k_mb", peak_megabytes(), "<= 500", detail)
+
+
+def chain_of(wlr: Any, examples: list[Example], words: int) -> Chain:
+    text = "".join(example.text for example in examples)
+    text = text[: word_offsets(text)[1][words - 1]]
+    return wlr.highlighter.chain(wlr.highlighter.vocabulary.encode(text), Layout(text))
+
+
+def in_child(function: Callable[..., Any], *arguments: object) -> Any:
+    with ProcessPoolExecutor(1, get_context("spawn")) as child:
+        return child.submit(function, *arguments).result()
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+if __name__ == "__main__":
+    main()

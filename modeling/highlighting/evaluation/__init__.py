@@ -1,0 +1,1 @@
+"""How good a model is on its own project: held-out figures, and whether one version is worse than another."""
