@@ -29,10 +29,13 @@ class Agreement:
         )
 
     @property
+    def marked(self) -> list[tuple[Case, Overlap]]:
+        return [(case, overlap) for case, overlap in self.by_record if overlap != Overlap(0, 0, 0)]
+
+    @property
     def f1(self) -> float | None:
         """The mean over the records in which either marked anything, as a model's is."""
-        marked = [overlap.f1 for _, overlap in self.by_record if overlap != Overlap(0, 0, 0)]
-        return mean(marked) if marked else None
+        return mean(overlap.f1 for _, overlap in self.marked) if self.marked else None
 
 
 def underliners(question: Question) -> QuerySet[User]:
