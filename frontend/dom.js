@@ -67,3 +67,18 @@ const numbers = new Intl.NumberFormat("en");
 export function count(number, noun) {
   return numbers.format(number) + (noun ? ` ${noun}${number === 1 ? "" : "s"}` : "");
 }
+
+/**
+ * Like `replaceChildren`, but those that stay are not taken out and laid out again.
+ * @param {HTMLElement} parent
+ * @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}

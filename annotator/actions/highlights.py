@@ -11,6 +11,7 @@ from annotator.models import Case, Highlight, Job, Note, Question, TrainedModel,
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.scope import ids_of, with_notes
 from modeling import highlighting
+from modeling.highlighting.interface import Passage
 
 
 @transaction.atomic
@@ -70,19 +71,23 @@ def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> int:
 def _highlight(trained: TrainedModel, model: highlighting.Model, case: Case, notes: list[Note]) -> Highlight:
     joined = JoinedNotes(notes)
     result = model.highlight(joined.text)
-    passages = [
-        {"note": note, "start": start, "end": end, "weight": round(passage.weight, 4), "tags": passage.tags}
-        for passage in result.passages
-        for note, start, end in joined.to_notes(passage.start, passage.end)
-    ]
     return Highlight(
         model=trained,
         case=case,
         note_count=case.document.note_count,
         score=result.score,
         doubt=result.doubt,
-        passages=passages,
+        passages=_in_notes(joined, result.passages),
+        reserve=_in_notes(joined, result.reserve),
     )
+
+
+def _in_notes(joined: JoinedNotes, passages: list[Passage]) -> list[dict[str, object]]:
+    return [
+        {"note": note, "start": start, "end": end, "weight": round(passage.weight, 4), "tags": passage.tags}
+        for passage in passages
+        for note, start, end in joined.to_notes(passage.start, passage.end)
+    ]
 
 
 def _copy_scores(trained: TrainedModel) -> None:

@@ -34,6 +34,8 @@ def give_answer(
     _check_turn(assignment)
     seen = notes_seen(assignment, note_count)
     content = {"answer": answer, "event_date": event_date, "comment": comment, "note_count": seen}
+    # Another tab's draft is not this answer's to drop.
+    Assignment.objects.filter(pk=assignment.pk, draft=_draft(event_date, comment)).update(draft=None)
     last = assignment.reviews.last()
     if last and all(getattr(last, name) == value for name, value in content.items()):
         return last
@@ -49,6 +51,17 @@ def give_answer(
     _update_status(case)
     audit(assignment.user, case.question.project_id, "record.answer", record=case.pk, review=review.pk)
     return review
+
+
+@transaction.atomic
+def save_draft(assignment: Assignment, *, event_date: date | None = None, comment: str = "") -> None:
+    """Keep what was typed beside the answer buttons. The browser must not, as it may quote a note."""
+    Assignment.objects.filter(pk=assignment.pk).update(draft=_draft(event_date, comment))
+    audit(assignment.user, assignment.case.question.project_id, "record.draft", record=assignment.case_id)
+
+
+def _draft(event_date: date | None, comment: str) -> dict[str, str | None]:
+    return {"event_date": event_date.isoformat() if event_date else None, "comment": comment}
 
 
 def _check_turn(assignment: Assignment) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Assignment, Note, Task, Underlining
+from annotator.models import Assignment, Mark, Note, Rejection, Task, Underlining
 from annotator.queries.scope import notes_in_scope
 from modeling.errors import Refusal
 
@@ -25,16 +25,22 @@ class QuotedPlace(Place):
 
 
 def change_underlinings(
-    assignment: Assignment, *, add: Sequence[QuotedPlace] = (), remove: Sequence[Place] = ()
+    assignment: Assignment,
+    *,
+    add: Sequence[QuotedPlace] = (),
+    remove: Sequence[Place] = (),
+    reject: Sequence[QuotedPlace] = (),
+    restore: Sequence[Place] = (),
 ) -> None:
-    """Remove, then add, all or nothing. A removed underlining is kept, marked as such."""
-    notes = {note.pk: note for note in notes_in_scope(assignment.case)} if add else {}
-    new = [_checked(assignment, notes.get(place["note"]), place) for place in add]
+    """Remove and restore, then add and reject, all or nothing. What is removed is kept, marked as such."""
+    in_scope = {note.pk for note in notes_in_scope(assignment.case, text=False)}
+    notes = Note.objects.in_bulk(in_scope & {place["note"] for place in (*add, *reject)})
+    for place in (*add, *reject):
+        _check(notes.get(place["note"]), place)
     with transaction.atomic():
         lock(assignment)
-        for place in remove:
-            assignment.underlinings.filter(removed_at=None, **place).update(removed_at=timezone.now())
-        Underlining.objects.bulk_create(new, ignore_conflicts=True)
+        _change(Underlining, assignment, add, remove)
+        _change(Rejection, assignment, reject, restore)
         _audit(assignment, "underlinings.change")
 
 
@@ -47,7 +53,20 @@ def finish_underlining(assignment: Assignment, *, note_count: int | None = None)
     _audit(assignment, "underlinings.finish")
 
 
-def _checked(assignment: Assignment, note: Note | None, place: QuotedPlace) -> Underlining:
+def _change(
+    kind: type[Mark], assignment: Assignment, new: Sequence[QuotedPlace], old: Sequence[Place]
+) -> None:
+    marks = kind._default_manager
+    for place in old:
+        marks.filter(assignment=assignment, removed_at=None, **place).update(removed_at=timezone.now())
+    rows = (
+        kind(assignment=assignment, note_id=p["note"], start=p["start"], end=p["end"], quote=p["quote"])
+        for p in new
+    )
+    marks.bulk_create(rows, ignore_conflicts=True)
+
+
+def _check(note: Note | None, place: QuotedPlace) -> None:
     start, end = place["start"], place["end"]
     if note is None:
         raise Refusal(f"Note {place['note']} is not part of this record.")
@@ -57,7 +76,6 @@ def _checked(assignment: Assignment, note: Note | None, place: QuotedPlace) -> U
         raise Refusal(f"The underlining ends at {end}, past the note's {len(note.text)} characters.")
     if note.text[start:end] != place["quote"]:
         raise Refusal(f"The quote is not the note's text from {start} to {end}. Offsets count code points.")
-    return Underlining(assignment=assignment, note=note, start=start, end=end, quote=place["quote"])
 
 
 def _audit(assignment: Assignment, action: str) -> None:

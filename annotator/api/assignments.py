@@ -10,16 +10,17 @@ from annotator import access
 from annotator.actions import assignments, reviews, underlinings
 from annotator.api.charts import (
     ChartSerializer,
+    DraftSerializer,
     GuidelineSerializer,
+    MarksSerializer,
     PlaceSerializer,
     QuotedPlaceSerializer,
     ReviewSerializer,
-    UnderliningSerializer,
 )
 from annotator.api.parsing import Count, valid
 from annotator.models import Assignment, Question, Task
 from annotator.queries import queues
-from annotator.queries.charts import underlinings_of
+from annotator.queries.charts import marks_of
 
 MAX_CHANGES = 10_000
 
@@ -33,6 +34,7 @@ class AssignmentSerializer(serializers.Serializer):
     task = serializers.ChoiceField(Task.choices)
     state = serializers.ChoiceField(Assignment.State.choices)
     review = ReviewSerializer(allow_null=True, help_text="The caller's latest answer.")
+    draft = DraftSerializer(allow_null=True, help_text="What they have typed since.")
     overruled = serializers.BooleanField(help_text="An adjudicator has settled the record.")
     chart = ChartSerializer()
 
@@ -62,13 +64,12 @@ class AnswerSerializer(FinishSerializer, ReviewSerializer):
         help_text="The id of the caller's answer as shown, or 0 for none. If there is a later one: 409.",
     )
 
-    class Meta(ReviewSerializer.Meta):
-        fields = [*ReviewSerializer.Meta.fields, "note_count", "guideline_version", "replaces"]
-
 
 class UnderliningChangeSerializer(serializers.Serializer):
     add = serializers.ListField(child=QuotedPlaceSerializer(), max_length=MAX_CHANGES, required=False)
     remove = serializers.ListField(child=PlaceSerializer(), max_length=MAX_CHANGES, required=False)
+    reject = serializers.ListField(child=QuotedPlaceSerializer(), max_length=MAX_CHANGES, required=False)
+    restore = serializers.ListField(child=PlaceSerializer(), max_length=MAX_CHANGES, required=False)
 
 
 def _handout(request: Request, question: Question, task: str, assignment: Assignment | None) -> Response:
@@ -77,6 +78,7 @@ def _handout(request: Request, question: Question, task: str, assignment: Assign
         "task": assignment.task,
         "state": assignment.state,
         "review": assignment.reviews.last(),
+        "draft": assignment.draft,
         "overruled": queues.is_overruled(assignment),
         "chart": assignments.open_assignment(assignment),
     }
@@ -120,12 +122,12 @@ class Hold(APIView):
 
 
 class Underlinings(APIView):
-    @extend_schema(request=UnderliningChangeSerializer, responses={200: UnderliningSerializer(many=True)})
+    @extend_schema(request=UnderliningChangeSerializer, responses=MarksSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Remove, then add, underlinings, and get them all back. Safe to repeat."""
+        """Add or remove underlinings, reject or restore highlights, and get all back. Safe to repeat."""
         assignment = access.own_assignment(request, pk)
         underlinings.change_underlinings(assignment, **valid(UnderliningChangeSerializer, request.data))
-        return Response(UnderliningSerializer(underlinings_of(assignment), many=True).data)
+        return Response(MarksSerializer(marks_of(assignment=assignment)).data)
 
 
 class Finish(APIView):
@@ -145,6 +147,14 @@ class GiveAnswer(APIView):
         assignment = access.own_assignment(request, pk)
         review = reviews.give_answer(assignment, **valid(AnswerSerializer, request.data))
         return Response(ReviewSerializer(review).data)
+
+
+class Draft(APIView):
+    @extend_schema(request=DraftSerializer, responses={204: None})
+    def put(self, request: Request, pk: int) -> Response:
+        """Keep an event date and comment until there is an answer to go with them."""
+        reviews.save_draft(access.own_assignment(request, pk), **valid(DraftSerializer, request.data))
+        return Response(status=204)
 
 
 class PutAside(APIView):

@@ -5,7 +5,7 @@ from datetime import date
 from rest_framework import serializers
 
 from annotator.api.parsing import Count, Number
-from annotator.models import Guideline, Note, Review
+from annotator.models import Answer, Guideline, Note
 
 
 class PlaceSerializer(serializers.Serializer):
@@ -18,13 +18,25 @@ class QuotedPlaceSerializer(PlaceSerializer):
     quote = serializers.CharField(trim_whitespace=False, help_text="Must equal the note's text there.")
 
 
-class UnderliningSerializer(PlaceSerializer):
+class MarkSerializer(PlaceSerializer):
     note = Count(source="note_id")
 
 
-class PassageSerializer(PlaceSerializer):
-    weight = serializers.FloatField()
+class MarksSerializer(serializers.Serializer):
+    underlinings = MarkSerializer(many=True)
+    rejections = MarkSerializer(many=True)
+
+
+class HitSerializer(PlaceSerializer):
     tags = serializers.ListField(child=serializers.CharField())
+
+
+class PassageSerializer(HitSerializer):
+    weight = serializers.FloatField()
+
+
+class RepeatSerializer(PlaceSerializer):
+    original = PlaceSerializer()
 
 
 class NoteSerializer(serializers.ModelSerializer):
@@ -33,14 +45,17 @@ class NoteSerializer(serializers.ModelSerializer):
         fields = ["id", "key", "date", "note_type", "text"]
 
 
-class ReviewSerializer(serializers.ModelSerializer):
-    author = serializers.CharField(source="assignment.user.name", read_only=True)
-    active_seconds = Number(min_value=0, max_value=86_400, required=False)
+class DraftSerializer(serializers.Serializer):
+    event_date = serializers.DateField(allow_null=True, required=False)
+    comment = serializers.CharField(max_length=10_000, allow_blank=True, required=False)
 
-    class Meta:
-        model = Review
-        fields = ["id", "author", "answer", "event_date", "comment", "active_seconds", "saw_full_text"]
-        extra_kwargs = {"comment": {"max_length": 10_000}}
+
+class ReviewSerializer(DraftSerializer):
+    id = serializers.IntegerField(read_only=True)
+    author = serializers.CharField(source="assignment.user.name", read_only=True)
+    answer = serializers.ChoiceField(Answer.choices)
+    active_seconds = Number(min_value=0, max_value=86_400, required=False)
+    saw_full_text = serializers.BooleanField(required=False)
 
     def validate_event_date(self, value: date | None) -> date | None:
         if value and value.year < 1900:
@@ -54,12 +69,17 @@ class GuidelineSerializer(serializers.ModelSerializer):
         fields = ["version", "wording", "text"]
 
 
-class ChartSerializer(serializers.Serializer):
+class ChartSerializer(MarksSerializer):
     record = serializers.CharField(source="case.document.key", help_text="The record's own id.")
     index_date = serializers.DateField(source="case.document.index_date", allow_null=True)
     note_count = serializers.IntegerField(source="case.document.note_count", help_text="In scope or not.")
     notes = NoteSerializer(many=True, help_text="By date, within the question's scope.")
+    sentences = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="For each note, where its sentences start.",
+    )
+    repeats = RepeatSerializer(many=True, help_text="Text copied forward, and its first appearance.")
     passages = PassageSerializer(many=True, help_text="The model's highlights, best first.")
-    hits = PlaceSerializer(many=True, help_text="Where the keyword query matched.")
-    underlinings = UnderliningSerializer(many=True)
+    reserve = PassageSerializer(many=True, help_text="Its next-best passages.")
+    hits = HitSerializer(many=True, help_text="Where the keyword query matched.")
     answers = ReviewSerializer(many=True, help_text="Other people's; for adjudicators and admins only.")

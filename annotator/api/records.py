@@ -14,8 +14,10 @@ from rest_framework.views import APIView
 
 from annotator import access
 from annotator.actions import assignments, exports
+from annotator.actions.search import search
 from annotator.api.charts import ChartSerializer
-from annotator.api.parsing import valid
+from annotator.api.parsing import Count, valid
+from annotator.api.weak_labels import ExcerptSerializer
 from annotator.formats.exports import FORMATS
 from annotator.models import AuditEvent, Case, Project, Question
 from annotator.queries.exports import count_export
@@ -50,6 +52,18 @@ class RecordSerializer(serializers.ModelSerializer):
         ]
 
 
+class SearchSerializer(RecordFilterSerializer):
+    text = serializers.CharField(max_length=10_000, help_text="Part of an id, or a keyword query.")
+    within = serializers.ChoiceField(["ids", "notes"], default="ids")
+    start = Count(default=0, help_text="The last answer's `searched`, to go on from there.")
+
+
+class FindingsSerializer(serializers.Serializer):
+    found = ExcerptSerializer(many=True)
+    searched = serializers.IntegerField()
+    records = serializers.IntegerField(help_text="The search is complete when `searched` reaches this.")
+
+
 class ExportOptionsSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(FORMATS), default="jsonl")
     text = serializers.ChoiceField(
@@ -80,6 +94,15 @@ class Records(ListAPIView):
     def get_queryset(self) -> QuerySet[Case]:
         question = access.as_admin(self.request, Question, self.kwargs["pk"])
         return list_records(question, **valid(RecordFilterSerializer, self.request.query_params))
+
+
+class Search(APIView):
+    @extend_schema(request=SearchSerializer, responses=FindingsSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Find records, a part of the cohort at a time. A POST keeps the words out of logs. Admins."""
+        question = access.as_admin(request, Question, pk)
+        findings = search(access.signed_in(request), question, **valid(SearchSerializer, request.data))
+        return Response(FindingsSerializer(findings).data)
 
 
 class RecordDetail(APIView):

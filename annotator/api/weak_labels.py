@@ -21,6 +21,7 @@ class LabelRuleSerializer(serializers.ModelSerializer):
 
 
 class ExcerptSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="case")
     record = serializers.CharField(help_text="The record's own id.")
     before = serializers.CharField()
     match = serializers.CharField()

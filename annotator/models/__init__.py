@@ -7,7 +7,7 @@ from annotator.models.jobs import Job, Worker
 from annotator.models.projects import Membership, Project, Role
 from annotator.models.questions import Case, Guideline, LabelRule, Question, Status
 from annotator.models.training import Highlight, TrainedModel
-from annotator.models.work import Answer, Assignment, Review, Task, Underlining
+from annotator.models.work import Answer, Assignment, Mark, Rejection, Review, Task, Underlining
 
 __all__ = [
     "Answer",
@@ -22,10 +22,12 @@ __all__ = [
     "Invitation",
     "Job",
     "LabelRule",
+    "Mark",
     "Membership",
     "Note",
     "Project",
     "Question",
+    "Rejection",
     "Review",
     "Role",
     "Status",

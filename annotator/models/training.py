@@ -61,6 +61,7 @@ class Highlight(models.Model):
     score = models.FloatField()
     doubt = models.FloatField(help_text="How much underlining the record would teach the model.")
     passages = models.JSONField(help_text="Best first: note, start, end, weight and tags.")
+    reserve = models.JSONField(default=list, help_text="The next-best passages, in the same form.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "model", "note_count"], name="one_highlight")]

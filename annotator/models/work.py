@@ -31,6 +31,7 @@ class Assignment(models.Model):
     highlight = models.ForeignKey("Highlight", models.RESTRICT, null=True, related_name="assignments")
     notes_shown = models.PositiveIntegerField(default=0, help_text="The document's notes when last opened.")
     notes_read = models.PositiveIntegerField(default=0, help_text="The document's notes when last finished.")
+    draft = models.JSONField(null=True, help_text="An event date and comment that no answer holds yet.")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -39,11 +40,11 @@ class Assignment(models.Model):
         constraints = [models.UniqueConstraint(fields=["case", "task", "user"], name="one_assignment")]
 
 
-class Underlining(models.Model):
-    """A passage that a person marked as evidence for "yes"."""
+class Mark(models.Model):
+    """A passage that a person has judged."""
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="underlinings")
-    note = models.ForeignKey("Note", models.RESTRICT, related_name="+")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="%(class)ss")
+    note = models.ForeignKey("annotator.Note", models.RESTRICT, related_name="+")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()
@@ -51,15 +52,24 @@ class Underlining(models.Model):
     removed_at = models.DateTimeField(null=True)
 
     class Meta:
+        abstract = True
         ordering = ["note_id", "start", "end"]
         constraints = [
-            models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="start_before_end"),
+            models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="%(class)s_has_text"),
             models.UniqueConstraint(
                 fields=["assignment", "note", "start", "end"],
                 condition=models.Q(removed_at=None),
-                name="one_underlining",
+                name="one_%(class)s",
             ),
         ]
+
+
+class Underlining(Mark):
+    """Evidence for "yes"."""
+
+
+class Rejection(Mark):
+    """A highlight that is no evidence."""
 
 
 class Review(models.Model):

@@ -1,14 +1,27 @@
 """A record as the reading screen shows it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from django.db.models import F, QuerySet
 
-from annotator.models import Assignment, Case, Highlight, Note, Review, Task, Underlining
+from annotator.models import Assignment, Case, Highlight, Note, Rejection, Review, Task, Underlining
 from annotator.queries import status
 from annotator.queries.scope import notes_in_scope
 from annotator.queries.weak_labels import judge_for, reads_text
+from modeling.text import context
+from modeling.text.repeats import find_repeats
+from modeling.text.sentences import sentence_spans
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Marks:
+    underlinings: list[Underlining]
+    rejections: list[Rejection]
 
 
 @dataclass(frozen=True)
@@ -17,29 +30,34 @@ class Chart:
 
     case: Case
     notes: list[Note]
-    passages: list[dict[str, Any]]
-    hits: list[dict[str, int]]
+    sentences: list[list[int]]
+    repeats: list[Json]
+    passages: list[Json]
+    reserve: list[Json]
+    hits: list[Json]
     underlinings: list[Underlining]
+    rejections: list[Rejection]
     answers: list[Review]
 
 
 def chart_for(assignment: Assignment) -> Chart:
     """Only an adjudicator sees other people's answers."""
-    answers = _answers(assignment.case) if assignment.task == Task.ADJUDICATE else []
+    case = assignment.case
+    answers = _answers(case) if assignment.task == Task.ADJUDICATE else []
     others = [answer for answer in answers if answer.assignment_id != assignment.pk]
-    hidden = assignment.task == Task.UNDERLINE and not assignment.case.question.annotators_see_highlights
-    return _chart(
-        assignment.case, None if hidden else assignment.highlight, underlinings_of(assignment), others
-    )
+    hidden = assignment.task == Task.UNDERLINE and not case.question.annotators_see_highlights
+    return _chart(case, None if hidden else assignment.highlight, marks_of(assignment=assignment), others)
 
 
 def chart_for_admin(case: Case) -> Chart:
-    underlinings = Underlining.objects.filter(assignment__case=case, removed_at=None)
-    return _chart(case, current_highlight(case), list(underlinings), _answers(case))
+    return _chart(case, current_highlight(case), marks_of(assignment__case=case), _answers(case))
 
 
-def underlinings_of(assignment: Assignment) -> list[Underlining]:
-    return list(assignment.underlinings.filter(removed_at=None))
+def marks_of(**whose: object) -> Marks:
+    return Marks(
+        list(Underlining.objects.filter(removed_at=None, **whose).defer("quote")),
+        list(Rejection.objects.filter(removed_at=None, **whose).defer("quote")),
+    )
 
 
 def current_highlights() -> QuerySet[Highlight]:
@@ -55,12 +73,33 @@ def _answers(case: Case) -> list[Review]:
     return status.latest(Review.objects.filter(assignment__case=case).select_related("assignment__user"))
 
 
-def _chart(
-    case: Case, highlight: Highlight | None, underlinings: list[Underlining], answers: list[Review]
-) -> Chart:
-    notes, rule = notes_in_scope(case), case.question.label_rule
+def _chart(case: Case, highlight: Highlight | None, marks: Marks, answers: list[Review]) -> Chart:
+    notes = notes_in_scope(case)
+    texts, shown = [note.text for note in notes], {note.pk for note in notes}
+    sentences = [sentence_spans(text) for text in texts]
+
+    def place(index: int, start: int, end: int) -> Json:
+        return {"note": notes[index].pk, "start": start, "end": end}
+
+    return Chart(
+        case=case,
+        notes=notes,
+        sentences=[[start for start, _ in spans] for spans in sentences],
+        repeats=[place(*r.copy) | {"original": place(*r.original)} for r in find_repeats(texts, sentences)],
+        passages=[p for p in highlight.passages if p["note"] in shown] if highlight else [],
+        reserve=[p for p in highlight.reserve if p["note"] in shown] if highlight else [],
+        hits=list(_hits(case, notes)),
+        underlinings=[mark for mark in marks.underlinings if mark.note_id in shown],
+        rejections=[mark for mark in marks.rejections if mark.note_id in shown],
+        answers=answers,
+    )
+
+
+def _hits(case: Case, notes: list[Note]) -> Iterator[Json]:
+    rule = case.question.label_rule
     found = judge_for(rule)(case, notes).hits if rule and reads_text(rule) else []
-    hits = [{"note": notes[hit.note].pk, "start": hit.start, "end": hit.end} for hit in found]
-    shown = {note.pk for note in notes}
-    passages = [p for p in highlight.passages if p["note"] in shown] if highlight else []
-    return Chart(case, notes, passages, hits, [u for u in underlinings if u.note_id in shown], answers)
+    for index, hits in groupby(found, lambda hit: hit.note):
+        note, spans = notes[index], [(hit.start, hit.end) for hit in hits]
+        scopes = context.scopes(note.text, around=spans)
+        for start, end in spans:
+            yield {"note": note.pk, "start": start, "end": end, "tags": context.tags_at(scopes, start, end)}

@@ -6,14 +6,14 @@ from typing import Any
 from django.db import models
 from django.db.models import Exists, F, Q, QuerySet
 
-from annotator.models import Assignment, Question, Status, Task, Underlining
+from annotator.models import Assignment, Mark, Question, Rejection, Status, Task, Underlining
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.queues import has_assignment
 from annotator.queries.scope import with_notes
 from modeling.highlighting import Example, Progress
 from modeling.highlighting.evaluation.holdout import Trial
 
-Marks = dict[int, set[tuple[int, int, int]]]
+Places = dict[int, set[tuple[int, int, int]]]
 
 
 def count_training(question: Question, learn_from: int | None = None) -> dict[str, int]:
@@ -32,26 +32,40 @@ def trials_for(
     cases = _cases(question, learn_from).annotate(judged=_finished_pass(score_on))
     cases = cases.filter(Q(taught__isnull=False) | Q(marked=True) | Q(judged=True))
     facts = {pk: rest for pk, *rest in cases.values_list("pk", "taught", "finished", "judged")}
-    taught = _marks(question, **_by(learn_from))
+    taught = _places(Underlining, _teaching(question, learn_from))
+    rejected = _places(Rejection, Assignment.objects.filter(case__question=question, **_by(learn_from)))
     # What a reviewer marks is led by the highlights, so only underlining passes can judge them.
-    reference = _marks(question, task=Task.UNDERLINE, state=Assignment.State.FINISHED, **_by(score_on))
+    passes = Assignment.objects.filter(task=Task.UNDERLINE, state=Assignment.State.FINISHED, **_by(score_on))
+    reference = _places(Underlining, passes.filter(case__question=question))
 
     trials: dict[int, Trial] = {}
     for batch in with_notes(question, sorted(facts)):
         progress("Reading records", len(trials), len(facts))
         for case, notes in batch:
             joined, (label, finished, judged) = JoinedNotes(notes), facts[case.pk]
+            spans = joined.spans_of(taught[case.pk])
             example = Example(
                 joined.text,
                 label,
-                joined.spans_of(taught[case.pk]),
+                spans,
                 # Withdrawn by a reviewer's doubt, an empty pass must not make the record a negative.
-                finished=finished and (label is not None or bool(taught[case.pk])),
+                finished=finished and (label is not None or bool(spans)),
                 final=case.status == Status.FINAL,
+                rejected=[
+                    (start, end)
+                    for start, end in joined.spans_of(rejected[case.pk])
+                    if not any(start < last and first < end for first, last in spans)
+                ],
             )
             truth = joined.spans_of(reference[case.pk]) if judged else []
             trials[case.pk] = Trial(example, truth, case.document.patient_key)
     return trials
+
+
+def _teaching(question: Question, learn_from: int | None) -> QuerySet[Assignment]:
+    """Whose underlinings count as evidence for "yes". A reviewer may mark the reason for another answer."""
+    assignments = Assignment.objects.filter(case__question=question, **_by(learn_from))
+    return assignments.filter(Q(task=Task.UNDERLINE) | Q(case__label=True)).exclude(case__label=False)
 
 
 def _cases(question: Question, learn_from: int | None) -> QuerySet[Any]:
@@ -62,7 +76,9 @@ def _cases(question: Question, learn_from: int | None) -> QuerySet[Any]:
     """
     return question.cases.annotate(
         finished=_finished_pass(learn_from),
-        marked=has_assignment(underlinings__isnull=False, underlinings__removed_at=None, **_by(learn_from)),
+        marked=has_assignment(
+            task=Task.UNDERLINE, underlinings__isnull=False, underlinings__removed_at=None, **_by(learn_from)
+        ),
     ).annotate(
         taught=models.Case(
             models.When(~Q(status=Status.UNREAD), then="label"),
@@ -87,10 +103,9 @@ def _by(author: int | None) -> dict[str, int]:
     return {} if author is None else {"user": author}
 
 
-def _marks(question: Question, **conditions: object) -> Marks:
-    assignments = Assignment.objects.filter(case__question=question, **conditions)
-    underlinings = Underlining.objects.filter(assignment__in=assignments, removed_at=None)
-    marks: Marks = defaultdict(set)
-    for case, note, start, end in underlinings.values_list("assignment__case", "note", "start", "end"):
-        marks[case].add((note, start, end))
-    return marks
+def _places(kind: type[Mark], assignments: QuerySet[Assignment]) -> Places:
+    marks = kind._default_manager.filter(assignment__in=assignments, removed_at=None)
+    places: Places = defaultdict(set)
+    for case, note, start, end in marks.values_list("assignment__case", "note", "start", "end"):
+        places[case].add((note, start, end))
+    return places

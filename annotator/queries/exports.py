@@ -5,7 +5,18 @@ from typing import Any
 
 from django.db.models import F, Prefetch
 
-from annotator.models import Assignment, Case, Document, Note, Project, Review, Status, Task, Underlining
+from annotator.models import (
+    Assignment,
+    Case,
+    Document,
+    Note,
+    Project,
+    Rejection,
+    Review,
+    Status,
+    Task,
+    Underlining,
+)
 from annotator.queries.charts import current_highlights
 from annotator.queries.scope import BATCH, notes_by_document
 from annotator.queries.status import deciding, latest
@@ -33,6 +44,7 @@ def documents_for_export(project: Project, *, text: bool) -> Iterator[Json]:
         Prefetch("cases__highlights", active.defer("model__file", "model__summary")),
         Prefetch("cases__assignments", Assignment.objects.select_related("user").order_by("pk")),
         Prefetch("cases__assignments__underlinings", Underlining.objects.filter(removed_at=None)),
+        Prefetch("cases__assignments__rejections", Rejection.objects.filter(removed_at=None)),
         Prefetch("cases__assignments__reviews", Review.objects.select_related("guideline")),
     ]
     for first in range(0, len(ids), BATCH):
@@ -91,6 +103,11 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
             )
             for a in assignments
             for u in a.underlinings.all()
+        ],
+        "rejections": [
+            place(r.note_id, r.start, r.end, author=a.user.username)
+            for a in assignments
+            for r in a.rejections.all()
         ],
         "model": highlight and highlight.model.version,
         "score": highlight and highlight.score,

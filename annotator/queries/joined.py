@@ -1,10 +1,13 @@
 """A record's notes as the single text that models read, and the way back."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import accumulate
 
 from annotator.models import Note
+from modeling.text.repeats import Place, Repeat, find_repeats, with_copies
+from modeling.text.sentences import sentence_spans
 from modeling.text.words import Span
 
 SEPARATOR = "\n\n"
@@ -15,14 +18,25 @@ class JoinedNotes:
         self.notes = notes
         self.text = SEPARATOR.join(note.text for note in notes)
         self._starts = [0, *accumulate(len(note.text) + len(SEPARATOR) for note in notes)]
-        self._start_of = {note.pk: start for note, start in zip(notes, self._starts, strict=False)}
 
-    def spans_of(self, places: Iterable[tuple[int, int, int]]) -> list[Span]:
-        """From (note id, start, end). Places in other notes are left out."""
-        at = self._start_of
-        return sorted((at[note] + start, at[note] + end) for note, start, end in places if note in at)
+    def spans_of(self, places: Collection[Place]) -> list[Span]:
+        """From (note id, start, end). Places in other notes are left out.
 
-    def to_notes(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        Copied text is folded on the screen, so what is said of a passage holds for its copies too.
+        """
+        if not places:
+            return []
+        index_of = {note.pk: index for index, note in enumerate(self.notes)}
+        own = [(index_of[note], start, end) for note, start, end in places if note in index_of]
+        found = with_copies([note.text for note in self.notes], self._repeats, own)
+        return sorted((self._starts[index] + start, self._starts[index] + end) for index, start, end in found)
+
+    @cached_property
+    def _repeats(self) -> list[Repeat]:
+        texts = [note.text for note in self.notes]
+        return find_repeats(texts, [sentence_spans(text) for text in texts])
+
+    def to_notes(self, start: int, end: int) -> Iterator[Place]:
         """(note id, start, end) for each note that the span covers."""
         for index in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
             note, offset = self.notes[index], self._starts[index]

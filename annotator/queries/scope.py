@@ -20,8 +20,8 @@ def notes_by_document(document_ids: Iterable[int], *, text: bool = True) -> dict
     return found
 
 
-def notes_in_scope(case: Case) -> list[Note]:
-    return _in_scope(case.question, case, notes_by_document([case.document_id])[case.document_id])
+def notes_in_scope(case: Case, *, text: bool = True) -> list[Note]:
+    return _in_scope(case.question, case, notes_by_document([case.document_id], text=text)[case.document_id])
 
 
 def with_notes(

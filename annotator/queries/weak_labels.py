@@ -99,10 +99,10 @@ def estimate(rule: LabelRule) -> Estimate:
         result.positives += verdict.label is True
         result.unlabelled += verdict.label is None
         if verdict.label and len(result.examples) < PREVIEW_EXAMPLES:
-            plain = Excerpt(case.pk, case.document.key, verdict.reason or "has none of the excluded terms")
-            result.examples.append(_excerpt(case, notes, verdict.hits[0]) if verdict.hits else plain)
+            plain = Excerpt(case.pk, case.document.key, verdict.reason)
+            result.examples.append(plain if verdict.reason else excerpt_of(case, notes, verdict.hits))
         if verdict.ignored and len(result.ignored) < PREVIEW_EXAMPLES // 2:
-            result.ignored.append(_excerpt(case, notes, verdict.ignored[0]))
+            result.ignored.append(excerpt_of(case, notes, verdict.ignored))
         characters += sum(len(note.text) for note in notes) if reads_text(rule) else 0
         if characters > PREVIEW_CHARACTERS:
             break
@@ -125,8 +125,12 @@ def _columns_called(rule: LabelRule) -> list[str]:
     return same
 
 
-def _excerpt(case: Case, notes: list[Note], hit: query.Hit) -> Excerpt:
+def excerpt_of(case: Case, notes: list[Note], hits: list[query.Hit]) -> Excerpt:
+    if not hits:
+        return Excerpt(case.pk, case.document.key, "has none of the excluded terms")
+    hit = hits[0]
     text = notes[hit.note].text
     before = text[max(0, hit.start - CONTEXT_CHARACTERS) : hit.start]
     after = text[hit.end : hit.end + CONTEXT_CHARACTERS]
+    before, after = "…" * (hit.start > len(before)) + before, after + "…" * (hit.end + len(after) < len(text))
     return Excerpt(case.pk, case.document.key, text[hit.start : hit.end], before, after)

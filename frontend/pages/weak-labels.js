@@ -1,11 +1,12 @@
 /** The weak labels page: a rule can be saved once its preview has been seen. */
 
+/** @import {Excerpt} from "./excerpts.js" */
 import { call } from "../api.js";
 import { count, element, find, findAll } from "../dom.js";
 import { attempt, valuesOf } from "../forms.js";
+import { excerptList } from "./excerpts.js";
 
 /**
- * @typedef {{record: string, before: string, match: string, after: string}} Excerpt
  * @typedef {object} Estimate
  * @property {number} records
  * @property {number} sampled
@@ -64,21 +65,5 @@ function summary({ records, sampled, positives, unlabelled, expected_positives }
  * @param {Excerpt[]} found
  */
 function excerpts(title, found) {
-  const items = found.map(({ record, before, match, after }) =>
-    element(
-      "li",
-      {},
-      element("small", {}, record),
-      element(
-        "span",
-        {},
-        before && `…${before}`,
-        element("strong", { className: "hit" }, match),
-        after && `${after}…`,
-      ),
-    ),
-  );
-  return found.length
-    ? [element("h2", { className: "minor" }, title), element("ul", { className: "excerpts" }, ...items)]
-    : [];
+  return found.length ? [element("h2", { className: "minor" }, title), excerptList(found)] : [];
 }

@@ -1,46 +1,98 @@
-/** The fields beside the answer buttons. An underlining pass has none. */
+/** The fields beside the answer buttons. What is typed there is kept on the server as a draft. */
 
-/** @import {Review} from "./types.js" */
-import { findAll } from "../dom.js";
+/** @import {Assignment, Draft, Review} from "./types.js" */
+import { call } from "../api.js";
+import { find, findAll } from "../dom.js";
 
-const [eventDate, comment] = findAll("#event-date, #comment", HTMLInputElement);
-let shown = "";
+const SAVE_MILLISECONDS = 700;
 
-/** @param {Review | null} review the person's own earlier answer; nothing else is ever preselected */
-export function fillAnswer(review) {
-  if (!comment) return;
-  eventDate.value = review?.event_date ?? "";
-  comment.value = review?.comment ?? "";
-  shown = eventDate.value + comment.value;
-  markAnswer(review?.answer);
-}
+export class AnswerForm extends EventTarget {
+  /** Why the draft could not be saved, if it could not. @type {unknown} */
+  failure = null;
+  /** @type {Assignment | null} */
+  #assignment = null;
+  #saving = Promise.resolve();
+  #timer = 0;
+  #date = find("#event-date", HTMLInputElement);
+  #comment = find("#comment", HTMLInputElement);
 
-/** @param {Review | null} review saved elsewhere; it fills only what has not been typed here */
-export function mergeAnswer(review) {
-  if (!comment) return;
-  const typed = [eventDate.value, comment.value];
-  fillAnswer(review);
-  eventDate.value = typed[0] || eventDate.value;
-  comment.value = typed[1] || comment.value;
-}
+  constructor() {
+    super();
+    find("#actions").addEventListener("input", () => this.#changed());
+  }
 
-/** @param {string | undefined} answer */
-export function markAnswer(answer) {
-  for (const button of findAll(".answer", HTMLButtonElement))
-    button.ariaPressed = String(button.dataset.do === answer);
-}
+  /** @param {Assignment | null} assignment the person's own earlier answer is all that is ever preselected */
+  open(assignment) {
+    this.#assignment = assignment;
+    const fields = assignment?.draft ?? assignment?.review;
+    this.#date.value = fields?.event_date ?? "";
+    this.#comment.value = fields?.comment ?? "";
+    this.mark(assignment?.review?.answer);
+  }
 
-export function answerFields() {
-  if (!eventDate.validity.valid)
-    throw new Error("The event date is incomplete. Finish it or clear it, then answer.");
-  return { event_date: eventDate.value || null, comment: comment.value };
-}
+  /** @param {Review | null} review given in another tab; it fills only what is empty here */
+  merge(review) {
+    this.#date.value ||= review?.event_date ?? "";
+    this.#comment.value ||= review?.comment ?? "";
+    this.mark(review?.answer);
+  }
 
-export function hasUnsentFields() {
-  return Boolean(comment) && eventDate.value + comment.value !== shown;
-}
+  /** @param {string | undefined} answer */
+  mark(answer) {
+    for (const button of findAll(".answer", HTMLButtonElement))
+      button.ariaPressed = String(button.dataset.do === answer);
+  }
 
-/** Whether to leave the record, asking first if that would drop what was typed. */
-export function mayLeave() {
-  return !hasUnsentFields() || confirm("The date and comment are saved with an answer. Leave without them?");
+  /** @param {string} date */
+  setDate(date) {
+    this.#date.value = date;
+    this.#changed();
+  }
+
+  /** @returns {Draft} */
+  get fields() {
+    return { event_date: this.#date.value || null, comment: this.#comment.value.trim() };
+  }
+
+  get isUnsaved() {
+    return this.#differsFrom(this.#assignment?.draft ?? this.#assignment?.review);
+  }
+
+  get isDraft() {
+    return this.#differsFrom(this.#assignment?.review);
+  }
+
+  check() {
+    if (this.#date.validity.badInput) throw new Error("The event date is incomplete. Finish it or clear it.");
+  }
+
+  /** Resolves when the server has what is typed. */
+  flush() {
+    const save = async () => {
+      const [assignment, { fields }] = [this.#assignment, this];
+      if (!assignment || !this.isUnsaved) return;
+      try {
+        await call("PUT", `assignments/${assignment.id}/draft/`, fields);
+        [assignment.draft, this.failure] = [fields, null];
+      } catch (error) {
+        throw (this.failure = error);
+      } finally {
+        this.#changed();
+      }
+    };
+    return (this.#saving = this.#saving.then(save, save));
+  }
+
+  #changed() {
+    clearTimeout(this.#timer);
+    // A failure is kept for the save state to show.
+    this.#timer = setTimeout(() => this.flush().catch(() => {}), SAVE_MILLISECONDS * (this.failure ? 3 : 1));
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {Draft | null | undefined} kept */
+  #differsFrom(kept) {
+    const { event_date, comment } = this.fields;
+    return event_date !== (kept?.event_date ?? null) || comment !== (kept?.comment ?? "");
+  }
 }

@@ -1,6 +1,6 @@
 /** A stretch of a note on the page. Its text nodes hold exactly the note's characters, marked or not. */
 
-/** @import {Mark, Place} from "./types.js" */
+/** @import {Mark, Place, Stretch} from "./types.js" */
 import { element } from "../dom.js";
 import { wholeCharacter } from "./words.js";
 
@@ -11,8 +11,9 @@ const CHARACTERS_ON_A_LINE = 70;
 
 export class Block {
   #text;
-  /** @type {string | null} */
-  #painted = null;
+  /** @type {Mark[]} */
+  #marks = [];
+  #isStale = true;
 
   /**
    * @param {Place} place
@@ -50,20 +51,35 @@ export class Block {
     return blocks;
   }
 
-  /** @param {Mark[]} noteMarks they may overlap each other and reach outside the block */
-  paint(noteMarks) {
-    const { start, end } = this.place;
-    const marks = noteMarks.filter((mark) => mark.start < end && start < mark.end);
-    const signature = marks.map((mark) => `${mark.start}-${mark.end}${mark.kind}`).join();
-    if (signature === this.#painted) return;
-    this.#painted = signature;
+  /**
+   * @param {string} kind the class to paint with
+   * @param {Stretch[]} stretches they may overlap each other and reach outside the block
+   */
+  setMarks(kind, stretches) {
+    const old = this.#marks.filter((mark) => mark.kind === kind);
+    const same = (/** @type {Stretch} */ { start, end }, /** @type {number} */ i) =>
+      start === old[i].start && end === old[i].end;
+    if (old.length === stretches.length && stretches.every(same)) return;
+    const others = this.#marks.filter((mark) => mark.kind !== kind);
+    this.#marks = [...others, ...stretches.map(({ start, end }) => ({ start, end, kind }))];
+    this.#isStale = true;
+  }
+
+  paint() {
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    const [{ start, end }, marks] = [this.place, this.#marks];
     const edges = marks.flatMap((mark) => [Math.max(start, mark.start), Math.min(end, mark.end)]);
     const cuts = [...new Set([start, ...edges, end])].sort((a, b) => a - b);
     const pieces = cuts.slice(1).map((to, i) => {
       const text = this.#text.slice(cuts[i] - start, to - start);
       const kinds = marks.filter((mark) => mark.start < to && cuts[i] < mark.end).map((mark) => mark.kind);
       if (!kinds.length) return text;
-      return element(kinds.includes("passage") ? "mark" : "span", { className: kinds.join(" ") }, text);
+      return element(
+        kinds.includes("passage") || kinds.includes("reserve") ? "mark" : "span",
+        { className: kinds.join(" ") },
+        text,
+      );
     });
     this.element.replaceChildren(...pieces);
   }

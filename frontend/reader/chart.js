@@ -1,19 +1,78 @@
 /** A record's notes, and places in them. */
 
-/** @import {ChartData, Place, StoredPlace} from "./types.js" */
+/** @import {ChartData, Marks, Place, Repeat, StoredMarks, StoredPlace} from "./types.js" */
 import { Offsets } from "./offsets.js";
+import { countWhile, inOrder } from "./places.js";
+import { trimmed } from "./words.js";
 
 export class Chart {
   /** @type {Offsets[]} */
   #offsets = [];
+  /** @type {number[][]} */
+  #sentenceStarts = [];
+  /** @type {Map<number, Repeat[]>} */
+  #repeats;
   #indexOf;
+  #data;
 
   /** @param {ChartData} data */
   constructor(data) {
+    this.#data = data;
     this.notes = data.notes;
+    this.indexDate = data.index_date;
+    this.answers = data.answers;
     this.#indexOf = new Map(data.notes.map((note, index) => [note.id, index]));
-    this.passages = data.passages.map((passage) => ({ ...this.place(passage), tags: passage.tags }));
-    this.hits = data.hits.map((hit) => this.place(hit));
+    const tagged = (/** @type {ChartData["hits"]} */ places) =>
+      places.map((place) => ({ ...this.place(place), tags: place.tags }));
+    this.passages = tagged(data.passages);
+    this.reserve = tagged(data.reserve);
+    this.hits = tagged(data.hits);
+    const repeats = data.repeats.map((copy) => ({
+      ...this.place(copy),
+      original: this.place(copy.original),
+    }));
+    this.#repeats = Map.groupBy(repeats, (repeat) => repeat.index);
+  }
+
+  get hasRepeats() {
+    return this.#repeats.size > 0;
+  }
+
+  /** @param {number} index */
+  repeatsIn(index) {
+    return this.#repeats.get(index) ?? [];
+  }
+
+  /**
+   * The sentences that a place touches, with as many more on each side as asked for.
+   * @param {Place} place
+   * @returns {Place}
+   */
+  sentencesAround({ index, start, end }, before = 0, after = 0) {
+    const { text } = this.notes[index];
+    const starts = (this.#sentenceStarts[index] ??= this.#data.sentences[index].map((points) =>
+      this.#offsetsOf(index).toUnits(points),
+    ));
+    const first = countWhile(starts, (each) => each <= start) - 1;
+    const next = Math.max(
+      countWhile(starts, (each) => each < end),
+      first + 1,
+    );
+    const whole = { start: starts[first - before] ?? 0, end: starts[next + after] ?? text.length };
+    return { index, ...(trimmed(text, whole) ?? whole) };
+  }
+
+  /**
+   * @param {StoredMarks} stored
+   * @returns {Marks}
+   */
+  marks({ underlinings, rejections }) {
+    const placed = (/** @type {StoredPlace[]} */ places) =>
+      places
+        .filter((place) => this.has(place))
+        .map((place) => this.place(place))
+        .sort(inOrder);
+    return { underlinings: placed(underlinings), rejections: placed(rejections) };
   }
 
   /** @param {StoredPlace} stored */

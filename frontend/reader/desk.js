@@ -1,127 +1,224 @@
-/** The open record: what is unfolded, which passage is current, and the views that follow from that. */
+/** The open record: what is unfolded, searched for and current. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {ChartData, Place} from "./types.js" */
-import { count, find } from "../dom.js";
+/** @import {Marks, Place} from "./types.js" */
+import { find } from "../dom.js";
+import { Evidence } from "./evidence.js";
+import { Filters } from "./filters.js";
 import { Folding } from "./folding.js";
-import { PlaceList, answerList } from "./lists.js";
-import { inOrder } from "./places.js";
+import { Panels } from "./panels.js";
+import { inOrder, touching } from "./places.js";
+import { search } from "./search.js";
 import { TextView } from "./text-view.js";
 
 export class Desk {
   /** @type {Place | null} */
   current = null;
   /** @type {Place[]} */
-  #underlinings;
+  found = [];
+  showsRepeats = false;
+  sawFullText = false;
   #chart;
-  #evidence;
-  #isFull;
   #folding;
-  #lists;
-  #underliningTask;
+  #panels;
 
   /**
    * @param {Chart} chart
-   * @param {ChartData} data
-   * @param {Place[]} underlinings
-   * @param {boolean} underliningTask a pass vouches for the whole record, so it opens in full
+   * @param {Marks} marks
+   * @param {object} options
+   * @param {boolean} [options.isPass] an underlining pass vouches for the whole record, so it opens in full
+   * @param {(index: number) => void} [options.takeDate]
    */
-  constructor(chart, data, underlinings, underliningTask) {
+  constructor(chart, marks, { isPass = false, takeDate }) {
     this.#chart = chart;
-    this.#underlinings = underlinings;
-    this.#underliningTask = underliningTask;
-    this.#evidence = chart.passages.length ? chart.passages : chart.hits;
-    this.sawFullText = this.#isFull = underliningTask || !this.#evidence.length;
-    this.#folding = this.#freshFolding();
-    this.view = new TextView(find("#text"), chart, (places) => this.unfold(places));
-    const list = () => new PlaceList(chart, (place) => this.goTo(place));
-    this.#lists = { evidence: list(), underlinings: list() };
-    const lists = [this.#lists.evidence.element, this.#lists.underlinings.element];
-    find("#lists").replaceChildren(answerList(data.answers), ...(underliningTask ? lists.reverse() : lists));
-
-    this.current = underliningTask ? null : (this.#evidence[0] ?? null);
-    this.#refresh();
-    this.view.draw(this.#folding);
-    find("#text").scrollTop = find("#lists").scrollTop = 0;
+    this.#folding = new Folding(chart);
+    this.marks = marks;
+    this.isPass = isPass;
+    this.evidence = new Evidence(chart);
+    this.isFull = isPass || !this.evidence.shown.length;
+    this.filters = new Filters(chart, () => this.#refold());
+    this.view = new TextView(find("#text"), chart, {
+      unfold: (place) => this.#unfold(place, () => this.#folding.show(place)),
+      openNotes: (indices) =>
+        this.#unfold({ index: indices[0], start: 0, end: 0 }, () =>
+          indices.forEach((index) => this.#folding.showNote(index, this.showsRepeats)),
+        ),
+      goTo: (place) => (this.goTo(place), this.focus()),
+      takeDate,
+    });
+    find("#find", HTMLInputElement).value = "";
+    this.#panels = new Panels(this, chart);
+    this.current = isPass ? null : (this.listed[0] ?? null);
+    this.#panels.showMarks();
+    this.#refold(null);
     if (this.current) this.view.scrollTo(this.current);
+    this.focus();
   }
 
-  /** @param {Place[]} underlinings */
-  setUnderlinings(underlinings) {
-    if (JSON.stringify(underlinings) === JSON.stringify(this.#underlinings)) return;
-    const isCurrent = (/** @type {Place} */ place) => this.current && !inOrder(place, this.current);
-    if (![...underlinings, ...this.#evidence].some(isCurrent)) this.current = null;
-    this.#underlinings = underlinings;
-    this.#refresh();
+  close() {
+    this.#panels.close();
+  }
+
+  focus() {
+    find("#text").focus({ preventScroll: true });
+  }
+
+  /** The evidence that the filters keep, each at its first appearance among their notes. */
+  get listed() {
+    return this.evidence.shown.flatMap((finding) => {
+      const first = finding.all.find((place) => this.filters.keeps(place.index));
+      return first === finding.all[0] ? finding : first ? { ...finding, ...first } : [];
+    });
+  }
+
+  /** The current passage if it is in view, or else the first text that is. */
+  reading() {
+    return this.current && this.view.inView(this.current) ? this.current : this.view.firstInView();
+  }
+
+  /** @param {Marks} marks */
+  setMarks(marks) {
+    if (JSON.stringify(marks) === JSON.stringify(this.marks)) return;
+    const known = new Set(
+      this.marks.underlinings.map((place) => `${place.index} ${place.start} ${place.end}`),
+    );
+    const added = marks.underlinings.find(
+      (place) => !known.has(`${place.index} ${place.start} ${place.end}`),
+    );
+    const wasUnderlining = this.#isAmong(this.marks.underlinings);
+    this.marks = marks;
+    if (wasUnderlining && !this.#isAmong([...marks.underlinings, ...this.listed, ...this.found]))
+      this.choose(null);
+    this.#panels.showMarks();
+    this.#panels.showLists(added);
+  }
+
+  /** @param {Place | null} place becomes current where it is */
+  choose(place) {
+    this.current = place;
+    this.#panels.showCurrent();
+    find("#lists").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Place} place */
   goTo(place) {
-    this.current = place;
-    if (!this.#folding.shows(place)) {
-      this.#folding.showAround(place);
-      this.view.draw(this.#folding);
-    }
-    this.#refresh();
+    this.reveal(place);
+    this.choose(place);
     this.view.scrollTo(place);
-    find("#lists").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {1 | -1} direction through the listed passages, round and round */
-  step(direction) {
-    const places = [...this.#evidence, ...this.#underlinings];
+  /** @param {Place} place */
+  reveal(place) {
+    if (this.#folding.shows(place)) return;
+    this.#folding.showAround(place);
+    this.view.draw(this.#folding, null);
+  }
+
+  /**
+   * Through what was found or else the listed passages.
+   * @param {1 | -1} direction
+   * @param {boolean} round whether the first follows the last
+   */
+  step(direction, round = true) {
+    const { listed, found, marks } = this;
+    const isListed = touching(listed);
+    const places = found.length
+      ? found
+      : [...listed, ...marks.underlinings.filter((place) => !isListed(place))];
     const at = places.findIndex((place) => this.current && !inOrder(place, this.current));
-    if (places.length) this.goTo(places[(Math.max(at + direction, -1) + places.length) % places.length]);
+    const next = round ? places.at(Math.max(at + direction, -1) % places.length) : places[at + direction];
+    if (next) this.goTo(next);
   }
 
-  /** @param {Place[]} places */
-  unfold(places) {
-    const keep = this.view.firstInView();
-    for (const place of places) this.#folding.show(place);
-    this.view.redraw(this.#folding, keep && inOrder(keep, places[0]) < 0 ? keep : null);
-    find("#text").focus({ preventScroll: true });
+  /** @param {string} typed */
+  search(typed) {
+    if (!typed && !this.found.length) return this.#panels.showLists();
+    this.found = search(this.#chart, typed);
+    this.#panels.showFound();
+    this.#panels.showLists();
+    find("#lists").scrollTop = 0;
+  }
+
+  unfoldGap() {
+    this.view.foldNearest(this.reading() === this.current ? this.current : null)?.click();
+  }
+
+  unfoldNote() {
+    const place = this.reading();
+    if (!place) return;
+    this.#folding.showNote(place.index, true);
+    this.view.draw(this.#folding, place);
+  }
+
+  /** @param {number} index */
+  openNote(index) {
+    if (!this.#chart.notes[index]) return;
+    this.#folding.showNote(index, this.showsRepeats);
+    this.view.draw(this.#folding, null);
+    this.view.scrollToNote(index);
+    this.choose({ index, start: 0, end: 0 });
+    this.focus();
+  }
+
+  /** @param {1 | -1} direction */
+  stepNote(direction) {
+    // A note that was just opened may be too short, or too much copied, to have text at the top.
+    const from = this.current?.end === 0 ? this.current : this.reading();
+    let index = (from?.index ?? -1) + direction;
+    while (this.filters.keeps(index) === false) index += direction;
+    this.openNote(index);
   }
 
   toggleFullText() {
-    const keep = this.current && this.view.inView(this.current) ? this.current : this.view.firstInView();
-    this.#isFull = !this.#isFull;
-    this.sawFullText = true;
-    this.#folding = this.#freshFolding();
-    this.view.redraw(this.#folding, keep);
-    this.#refresh();
+    this.isFull = !this.isFull;
+    this.#refold();
   }
 
-  #freshFolding() {
-    const folding = new Folding(this.#chart.notes);
-    if (this.#isFull) this.#chart.notes.forEach((_, index) => folding.showNote(index));
-    else for (const place of [...this.#evidence, ...this.#underlinings]) folding.showAround(place);
-    return folding;
+  toggleRepeats() {
+    this.showsRepeats = !this.showsRepeats;
+    this.isFull ||= this.showsRepeats;
+    this.#refold();
   }
 
-  #refresh() {
-    const { passages, hits, notes } = this.#chart;
-    const as = (/** @type {string} */ kind, /** @type {Place[]} */ places) =>
-      places.map((p) => ({ ...p, kind }));
-    this.view.setMarks([
-      ...as("passage", passages),
-      ...as("hit", hits),
-      ...as("underlining", this.#underlinings),
-      ...as("current", this.current ? [this.current] : []),
-    ]);
-    const nothing = notes.length
-      ? "Nothing is highlighted, so the record is shown in full."
-      : "No note is within this question's scope.";
-    const title = passages.length || !hits.length ? "Evidence" : "Keyword hits";
-    this.#lists.evidence.show(title, this.#evidence, this.current, this.#underliningTask ? "" : nothing);
-    this.#lists.underlinings.show(
-      "Underlined",
-      this.#underlinings,
-      this.current,
-      this.#underliningTask ? "Nothing yet." : "",
-    );
-    find("[data-do=full]").ariaPressed = String(this.#isFull);
-    find("#view-facts").textContent = this.#isFull
-      ? `All of ${count(notes.length, "note")}`
-      : "Only the evidence and its context are shown. The model can miss things.";
+  /** @param {1 | -1} direction */
+  changeAmount(direction) {
+    const before = this.listed.length;
+    this.evidence.change(direction);
+    const next = this.listed[before] ?? (this.#isAmong(this.listed) ? null : this.listed.at(-1));
+    this.#refold();
+    if (next) this.goTo(next);
+  }
+
+  /** @param {Place[]} places */
+  #isAmong(places) {
+    return places.some((place) => this.current && !inOrder(place, this.current));
+  }
+
+  /**
+   * @param {Place} from where the text will appear
+   * @param {() => void} show
+   */
+  #unfold(from, show) {
+    const keep = this.reading();
+    show();
+    this.view.draw(this.#folding, keep && (keep === this.current || inOrder(keep, from) < 0) ? keep : null);
+    this.focus();
+  }
+
+  /** @param {Place | null} keep */
+  #refold(keep = this.reading()) {
+    const folding = (this.#folding = new Folding(this.#chart));
+    const underlinings = this.marks.underlinings.filter((place) => this.filters.keeps(place.index));
+    for (const place of [...this.listed, ...underlinings]) {
+      if (this.isFull) folding.show(this.#chart.sentencesAround(place));
+      else folding.showAround(place);
+    }
+    for (const index of this.isFull ? this.#chart.notes.keys() : [])
+      if (this.filters.keeps(index)) folding.showNote(index, this.showsRepeats);
+    this.sawFullText ||= this.isFull && !this.filters.leftOut;
+    this.#panels.showEvidence();
+    this.#panels.showCurrent();
+    this.#panels.showTools();
+    this.view.draw(folding, keep);
   }
 }

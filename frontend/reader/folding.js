@@ -1,65 +1,70 @@
 /** Which stretches of each note are shown. */
 
-/** @import {Note, Place, Stretch} from "./types.js" */
-import { joined } from "./places.js";
-import { wholeCharacter } from "./words.js";
+/** @import {Chart} from "./chart.js" */
+/** @import {Place, Stretch} from "./types.js" */
+import { joined, without } from "./places.js";
+import { trimmed } from "./words.js";
 
-const CONTEXT = 160;
+const CONTEXT = 140;
 // A fold takes a line, so folding less than that would save nothing.
-const SMALLEST_FOLD = 80;
+const SMALLEST_FOLD = 60;
 
 export class Folding {
-  /** @type {Stretch[][]} */
+  /** Null for a note that is folded heading and all. @type {(Stretch[] | null)[]} */
   #shown;
-  #notes;
+  #chart;
 
-  /** @param {Note[]} notes all folded, to begin with */
-  constructor(notes) {
-    this.#notes = notes;
-    this.#shown = notes.map(() => []);
+  /** @param {Chart} chart all folded, to begin with */
+  constructor(chart) {
+    this.#chart = chart;
+    this.#shown = chart.notes.map(() => null);
   }
 
   /** @param {Place} place */
   show({ index, start, end }) {
-    this.#shown[index].push({ start, end });
-  }
-
-  /** @param {number} index */
-  showNote(index) {
-    this.show({ index, start: 0, end: this.#notes[index].text.length });
+    (this.#shown[index] ??= []).push({ start, end });
   }
 
   /**
-   * Show the place with its context, out to a line end or else a sentence end where one is near.
+   * @param {number} index
+   * @param {boolean} withRepeats
+   */
+  showNote(index, withRepeats) {
+    const { text } = this.#chart.notes[index];
+    const parts = without({ start: 0, end: text.length }, withRepeats ? [] : this.#chart.repeatsIn(index));
+    (this.#shown[index] ??= []).push(...parts.flatMap((part) => trimmed(text, part) ?? []));
+  }
+
+  /**
+   * Show the place's sentences, the one before them, and further ones while they are near.
    * @param {Place} place
    */
-  showAround({ index, start, end }) {
-    const { text } = this.#notes[index];
-    const [from, to] = [Math.max(0, start - CONTEXT), Math.min(text.length, end + CONTEXT)];
-    const [before, after] = [text.slice(from, start), text.slice(end, to)];
-    const lead = before.match(/\n/) ?? before.match(/[.!?]\s/) ?? before.match(/\s/);
-    const tail = after.match(/^[^]*\n/) ?? after.match(/^[^]*[.!?]\s/) ?? after.match(/^[^]*\s/);
+  showAround(place) {
+    const around = (before = 0, after = 0) => this.#chart.sentencesAround(place, before, after);
+    const [starts, ends] = [[2, 1].map((n) => around(n).start), [2, 1, 0].map((n) => around(0, n).end)];
     this.show({
-      index,
-      start: lead ? from + (lead.index ?? 0) + lead[0].length : wholeCharacter(text, from),
-      end: tail ? end + tail[0].length : wholeCharacter(text, to),
+      index: place.index,
+      start: starts.find((start) => place.start - start <= CONTEXT) ?? starts[1],
+      end: ends.find((end) => end - place.end <= CONTEXT) ?? ends[2],
     });
   }
 
   /**
    * @param {number} index
-   * @returns {Stretch[]} in order, with a worthwhile fold between each two
+   * @returns {Stretch[] | null} in order, with a worthwhile fold between each two
    */
   shownIn(index) {
+    if (!this.#shown[index]) return null;
     const shown = joined(this.#shown[index], SMALLEST_FOLD);
-    const [first, last, { length }] = [shown[0], shown.at(-1), this.#notes[index].text];
+    const [first, last, { length }] = [shown[0], shown.at(-1), this.#chart.notes[index].text];
     if (first && first.start <= SMALLEST_FOLD) first.start = 0;
     if (last && length - last.end <= SMALLEST_FOLD) last.end = length;
-    return (this.#shown[index] = shown);
+    this.#shown[index] = shown;
+    return [...shown];
   }
 
   /** @param {Place} place */
   shows({ index, start, end }) {
-    return this.shownIn(index).some((shown) => shown.start <= start && end <= shown.end);
+    return this.shownIn(index)?.some((shown) => shown.start <= start && end <= shown.end) ?? false;
   }
 }

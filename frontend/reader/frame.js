@@ -1,6 +1,5 @@
 /** What surrounds the text: the record's facts, the queue, the save state and messages. */
 
-/** @import {Outbox} from "./outbox.js" */
 /** @import {ChartData, Guideline, Queue} from "./types.js" */
 import { count, explain, find } from "../dom.js";
 
@@ -57,17 +56,19 @@ export function showAlert(problem, tone = "bad") {
 }
 
 /**
- * @param {Outbox} outbox
- * @param {"" | "typed" | "sending" | "failed"} answer what the server does not have of the answer
+ * @param {object} state
+ * @param {number} state.unsaved changes that the server does not have
+ * @param {unknown} state.failure
+ * @param {"" | "sending" | "failed"} state.handingIn
+ * @param {boolean} state.isDraft
  */
-export function showSaveState({ unsaved, failure }, answer) {
-  const state = find("#save-state");
-  state.classList.toggle("bad", Boolean(unsaved && failure) || answer === "failed");
-  if (unsaved && failure)
-    state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
-  else if (unsaved || answer === "sending") state.textContent = "Saving…";
-  else if (answer) state.textContent = answer === "failed" ? "Not saved" : "Answer to save";
-  else state.textContent = "Saved";
+export function showSaveState({ unsaved, failure, handingIn, isDraft }) {
+  const [state, isStuck] = [find("#save-state"), Boolean(unsaved && failure)];
+  state.classList.toggle("bad", isStuck || handingIn === "failed");
+  if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
+  else if (handingIn === "failed") state.textContent = "Not saved";
+  else if (unsaved || handingIn) state.textContent = "Saving…";
+  else state.textContent = isDraft ? "Saved as a draft" : "Saved";
 }
 
 /** @param {boolean} open */

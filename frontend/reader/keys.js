@@ -5,24 +5,32 @@ import { element, find } from "../dom.js";
 /**
  * @typedef {object} Command
  * @property {string[]} keys the first is the one that is listed
- * @property {string} help
+ * @property {string} [help] with none, it is described along with another
+ * @property {string} [listed] the keys, as the list shows them
  * @property {() => unknown} run
+ * @property {() => boolean} [applies] otherwise the key is left to the browser
  * @property {boolean} [repeats] whether holding the key does it again
  */
 
-/** @param {Record<string, Command>} commands */
-export function bind(commands) {
-  const all = Object.values(commands);
-  const byKey = new Map(all.flatMap((command) => command.keys.map((key) => [key, command])));
+/** @typedef {Record<string, Command>} Commands */
+
+/** @param {Record<string, Commands>} groups by title */
+export function bind(groups) {
+  /** @type {Commands} */
+  const commands = Object.assign({}, ...Object.values(groups));
+  const byKey = new Map(
+    Object.values(commands).flatMap((command) => command.keys.map((key) => [key, command])),
+  );
 
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog[open]") || event.isComposing) return;
-    if (event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement) {
-      if (event.key === "Escape" || event.key === "Enter") find("#text").focus();
+    if (event.target instanceof HTMLInputElement) {
+      const leaves = event.key === "Escape" || event.key === "Enter";
+      if (leaves && !event.defaultPrevented) find("#text").focus({ preventScroll: true });
       return;
     }
     const command = byKey.get(nameOf(event));
-    if (!command) return;
+    if (!command || command.applies?.() === false) return;
     event.preventDefault();
     if (!event.repeat || command.repeats) command.run();
   });
@@ -33,19 +41,25 @@ export function bind(commands) {
   });
 
   find("#keys").replaceChildren(
-    ...all.map(({ keys, help }) =>
-      element("div", {}, element("dt", {}, element("kbd", {}, keys[0])), element("dd", {}, help)),
-    ),
+    ...Object.entries(groups).map(([title, group]) => {
+      const rows = Object.values(group).flatMap(({ keys, help, listed = keys[0] }) => {
+        const caps = listed.split(" ").map((key) => element("kbd", {}, key));
+        return help ? [element("dt", {}, ...caps), element("dd", {}, help)] : [];
+      });
+      return element("section", {}, element("h3", {}, title), element("dl", {}, ...rows));
+    }),
   );
 }
 
 /**
- * Such as "J", "Shift+Z" or "?". Caps Lock changes nothing.
+ * Such as "J", "Shift+Z" or "?". Caps Lock changes nothing, nor what a layout needs to reach a symbol.
  * @param {KeyboardEvent} event
  */
 function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   const isSymbol = key.length === 1 && key.toLowerCase() === key.toUpperCase();
-  const modifiers = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && !isSymbol && "Shift"];
+  // Windows reports AltGr as Ctrl with Alt.
+  const hasCtrl = metaKey || (ctrlKey && !(isSymbol && altKey));
+  const modifiers = [hasCtrl && "Ctrl", altKey && !isSymbol && "Alt", shiftKey && !isSymbol && "Shift"];
   return [...modifiers.filter(Boolean), key.length === 1 ? key.toUpperCase() : key.replace("Arrow", "")].join(
     "+",
   );

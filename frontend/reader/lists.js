@@ -1,16 +1,25 @@
-/** The lists beside the text: other people's answers, the evidence, and underlinings. */
+/** The lists beside the text: other people's answers, what a search found, the evidence, and underlinings. */
 
 /** @import {Chart} from "./chart.js" */
 /** @import {Place, Review} from "./types.js" */
-import { count, element } from "../dom.js";
+import { arrange, count, element } from "../dom.js";
 import { inOrder } from "./places.js";
+import { wholeCharacter } from "./words.js";
 
-const FIRST_SHOWN = 40;
-const QUOTE_LENGTH = 240;
+/** @typedef {Place & {tags?: string[], all?: Place[]}} Entry */
+
+const PAGE = 30;
+const QUOTE_LENGTH = 200;
+const LEAD = 45;
 
 export class PlaceList {
   element = element("section");
-  #limit = FIRST_SHOWN;
+  /** @type {Map<string, HTMLElement>} */
+  #items = new Map();
+  #heading = element("h2");
+  #list = element("ol");
+  #foot = element("p", { className: "row quiet" });
+  #first = 0;
   #chart;
   #onChoose;
 
@@ -21,47 +30,84 @@ export class PlaceList {
   constructor(chart, onChoose) {
     this.#chart = chart;
     this.#onChoose = onChoose;
+    this.element.append(this.#heading, this.#list, this.#foot);
   }
 
   /**
    * @param {string} title
-   * @param {(Place & {tags?: string[]})[]} places
-   * @param {Place | null} current
-   * @param {string} whenEmpty with none, an empty list is left out
+   * @param {Entry[]} entries
+   * @param {object} options
+   * @param {Place | null} options.current its page is the one shown
+   * @param {string} [options.whenEmpty] with none, an empty list is left out
+   * @param {(entry: Entry) => string} [options.verdictOn]
    */
-  show(title, places, current, whenEmpty) {
-    const chosen = current ? places.findIndex((place) => !inOrder(place, current)) : -1;
-    this.#limit = Math.max(this.#limit, chosen + 1);
-    const more = () => {
-      this.#limit += 5 * FIRST_SHOWN;
-      this.show(title, places, current, whenEmpty);
+  show(title, entries, options) {
+    const { current, whenEmpty = "", verdictOn } = options;
+    const chosen = current ? entries.findIndex((entry) => !inOrder(entry, current)) : -1;
+    if (chosen >= 0) this.#first = chosen - (chosen % PAGE);
+    if (this.#first >= entries.length) this.#first = 0;
+    const page = entries.slice(this.#first, this.#first + PAGE);
+    const turn = (/** @type {string} */ label, /** @type {number} */ first) => {
+      const onclick = () => {
+        this.#first = first;
+        this.show(title, entries, { ...options, current: null });
+        this.element.scrollIntoView();
+      };
+      return entries[first] ? element("button", { className: "link", onclick }, label) : "";
     };
-    const items = places.slice(0, this.#limit).map((place, i) => this.#item(place, i === chosen));
-    const rest = places.length - items.length;
-    this.element.hidden = !places.length && !whenEmpty;
-    this.element.replaceChildren(
-      element("h2", {}, places.length ? `${title} · ${count(places.length)}` : title),
-      places.length ? element("ol", {}, ...items) : element("p", { className: "quiet" }, whenEmpty),
-      rest
-        ? element("p", {}, element("button", { className: "link", onclick: more }, `${count(rest)} more`))
-        : "",
+    this.#items = new Map(
+      page.map((entry) => {
+        const verdict = verdictOn?.(entry) ?? "";
+        const key = `${entry.index} ${entry.start} ${entry.end} ${verdict}`;
+        return [key, this.#items.get(key) ?? this.#item(entry, verdict)];
+      }),
+    );
+    const items = [...this.#items.values()];
+    items.forEach((item, i) => (item.ariaCurrent = this.#first + i === chosen ? "true" : null));
+    arrange(this.#list, items);
+    this.element.hidden = !entries.length && !whenEmpty;
+    this.#heading.textContent = entries.length ? `${title} · ${count(entries.length)}` : title;
+    this.#foot.replaceChildren(
+      entries.length ? "" : whenEmpty,
+      turn("Earlier", this.#first - PAGE),
+      turn(`${count(entries.length - this.#first - PAGE)} more`, this.#first + PAGE),
     );
   }
 
   /**
-   * @param {Place & {tags?: string[]}} place
-   * @param {boolean} isCurrent
+   * @param {Entry} entry
+   * @param {string} verdict
    */
-  #item(place, isCurrent) {
-    const tags = (place.tags ?? []).map((tag) => element("span", { className: "tag" }, tag));
-    const quote = this.#chart.quote({ ...place, end: Math.min(place.end, place.start + QUOTE_LENGTH) });
+  #item(entry, verdict) {
+    const last = entry.all?.at(-1);
+    const again = last && last.index !== entry.index && this.#chart.notes[last.index].date;
+    const times =
+      entry.all && entry.all.length > 1 ? [`×${entry.all.length}${again ? ` to ${again}` : ""}`] : [];
+    const tags = [...(entry.tags ?? []), ...times, verdict].filter(Boolean);
     const button = element(
       "button",
-      { ariaCurrent: String(isCurrent), onclick: () => this.#onChoose(place) },
-      element("span", { className: "source" }, this.#chart.title(place.index), ...tags),
-      element("span", { className: "quote" }, quote),
+      { tabIndex: -1, onclick: () => this.#onChoose(entry) },
+      element(
+        "span",
+        { className: "source" },
+        this.#chart.title(entry.index),
+        ...tags.map((tag) => element("span", { className: tag === verdict ? "tag verdict" : "tag" }, tag)),
+      ),
+      element("span", { className: "quote" }, ...this.#quote(entry)),
     );
-    return element("li", {}, button);
+    return element("li", { className: verdict }, button);
+  }
+
+  /** @param {Place} place within its sentence, so that a "no" before it is seen */
+  #quote(place) {
+    const { text } = this.#chart.notes[place.index];
+    const sentence = this.#chart.sentencesAround(place);
+    const from = wholeCharacter(text, Math.max(sentence.start, place.start - LEAD));
+    const to = wholeCharacter(text, Math.min(sentence.end, place.start + QUOTE_LENGTH));
+    const [before, after] = [text.slice(from, place.start), text.slice(place.end, to)];
+    const own = text.slice(place.start, Math.min(place.end, to));
+    const core = own.length < LEAD && before + after ? element("b", {}, own) : own;
+    return [from > sentence.start ? before.replace(/^\S*/, "…") : before, core, after];
   }
 }
 

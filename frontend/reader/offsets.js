@@ -1,5 +1,7 @@
 /** The only place where the server's code points and JavaScript's UTF-16 units meet. */
 
+import { countWhile } from "./places.js";
+
 const PAIR = /[\uD800-\uDBFF][\uDC00-\uDFFF]/g;
 
 export class Offsets {
@@ -13,22 +15,11 @@ export class Offsets {
 
   /** @param {number} points */
   toUnits(points) {
-    return points + this.#countWhile((unit, earlier) => unit - earlier < points);
+    return points + countWhile(this.#pairs, (unit, earlier) => unit - earlier < points);
   }
 
   /** @param {number} units */
   toPoints(units) {
-    return units - this.#countWhile((unit) => unit < units);
-  }
-
-  /** @param {(unit: number, earlierPairs: number) => boolean} isBefore */
-  #countWhile(isBefore) {
-    let [low, high] = [0, this.#pairs.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (isBefore(this.#pairs[middle], middle)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return units - countWhile(this.#pairs, (unit) => unit < units);
   }
 }

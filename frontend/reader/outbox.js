@@ -4,7 +4,7 @@
  * stored: the quotes are taken from the record when the change is sent.
  */
 
-/** @import {Change, Handout, StoredPlace} from "./types.js" */
+/** @import {Change, Handout, StoredMarks, StoredPlace} from "./types.js" */
 import { ApiError, call } from "../api.js";
 import { Chart } from "./chart.js";
 
@@ -17,7 +17,7 @@ export class Outbox extends EventTarget {
   failure = null;
   /** @type {Parcel[]} */
   #parcels;
-  /** @type {{assignment: number, chart: Chart, saved: StoredPlace[]} | null} */
+  /** @type {{assignment: number, chart: Chart, saved: StoredMarks} | null} */
   #open = null;
   /** @type {Promise<void> | null} */
   #sending = null;
@@ -41,21 +41,23 @@ export class Outbox extends EventTarget {
   /**
    * @param {number} assignment
    * @param {Chart} chart
-   * @param {StoredPlace[]} saved
+   * @param {StoredMarks} saved
    */
   open(assignment, chart, saved) {
     this.#open = { assignment, chart, saved };
   }
 
-  /** The open record's underlinings: what the server has, with the changes that are on their way. */
-  underlinings() {
-    const name = (/** @type {StoredPlace} */ { note, start, end }) => `${note} ${start} ${end}`;
-    const places = new Map(this.#open?.saved.map((place) => [name(place), place]));
+  /**
+   * The open record's: what the server has, with the changes that are on their way.
+   * @returns {StoredMarks}
+   */
+  marks() {
+    let { underlinings = [], rejections = [] } = this.#open?.saved ?? {};
     for (const { change } of this.#parcels.filter((parcel) => parcel.assignment === this.#open?.assignment)) {
-      for (const place of change.remove) places.delete(name(place));
-      for (const place of change.add) places.set(name(place), place);
+      underlinings = changed(underlinings, change.remove, change.add);
+      rejections = changed(rejections, change.restore, change.reject);
     }
-    return [...places.values()].filter((place) => this.#open?.chart.has(place));
+    return { underlinings, rejections };
   }
 
   /** @param {Change} change to the open record */
@@ -108,20 +110,16 @@ export class Outbox extends EventTarget {
 
   /** @param {number} assignment */
   #reload(assignment) {
-    return this.#send({ assignment, change: { add: [], remove: [] } });
+    return this.#send({ assignment, change: { add: [], remove: [], reject: [], restore: [] } });
   }
 
   /** @param {{assignment: number, change: Change}} parcel */
   async #send({ assignment, change }) {
     const chart = this.#open?.assignment === assignment ? this.#open.chart : await fetchChart(assignment);
-    const add = change.add.map((place) => ({
-      ...place,
-      quote: chart.has(place) ? chart.quote(chart.place(place)) : "?",
-    }));
-    const saved = await call("POST", `assignments/${assignment}/underlinings/`, {
-      add,
-      remove: change.remove,
-    });
+    const quoted = (/** @type {StoredPlace[]} */ places) =>
+      places.map((place) => ({ ...place, quote: chart.has(place) ? chart.quote(chart.place(place)) : "?" }));
+    const body = { ...change, add: quoted(change.add), reject: quoted(change.reject) };
+    const saved = await call("POST", `assignments/${assignment}/underlinings/`, body);
     if (this.#open?.assignment === assignment) this.#open.saved = saved;
   }
 
@@ -138,4 +136,16 @@ async function fetchChart(assignment) {
   const handout = await call("GET", `assignments/${assignment}/`);
   if (!handout.assignment) throw new Error("The record cannot be opened.");
   return new Chart(handout.assignment.chart);
+}
+
+/**
+ * @param {StoredPlace[]} places
+ * @param {StoredPlace[]} gone
+ * @param {StoredPlace[]} added
+ */
+function changed(places, gone, added) {
+  const named = [...gone, ...added];
+  const isNamed = (/** @type {StoredPlace} */ a) =>
+    named.some((b) => a.note === b.note && a.start === b.start && a.end === b.end);
+  return [...places.filter((place) => !isNamed(place)), ...added];
 }

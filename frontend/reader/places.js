@@ -34,3 +34,43 @@ export function joined(stretches, gap) {
   }
   return result;
 }
+
+/**
+ * What is left of a stretch.
+ * @param {Stretch} stretch
+ * @param {Stretch[]} holes in order
+ */
+export function without({ start, end }, holes) {
+  const left = [];
+  for (const hole of holes.filter((each) => each.start < end && start < each.end)) {
+    if (start < hole.start) left.push({ start, end: hole.start });
+    start = Math.max(start, hole.end);
+  }
+  return start < end ? [...left, { start, end }] : left;
+}
+
+/**
+ * A quick test of whether a place overlaps any of these.
+ * @param {Place[]} places
+ */
+export function touching(places) {
+  const byNote = Map.groupBy(places, (place) => place.index);
+  return (/** @type {Place} */ place) =>
+    byNote.get(place.index)?.some((other) => overlap(other, place)) ?? false;
+}
+
+/**
+ * How many items at the front of a sorted list pass the test.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item, position: number) => boolean} test
+ */
+export function countWhile(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle], middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

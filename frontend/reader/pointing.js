@@ -1,91 +1,84 @@
-/** Underlining with a mouse or a finger. */
+/** Marking with a mouse or a finger, and the buttons that appear beside the selection. */
 
-/** @import {Desk} from "./desk.js" */
-/** @import {Place} from "./types.js" */
-/** @import {Underliner} from "./underliner.js" */
-import { find } from "../dom.js";
-import { overlap } from "./places.js";
+/** @import {Pen} from "./pen.js" */
+import { find, findAll } from "../dom.js";
+import { touching } from "./places.js";
 
 export class Pointing {
-  /** @type {{desk: Desk, underliner: Underliner} | null} */
-  target = null;
-  /** The underlining that was clicked. @type {Place[]} */
-  #clicked = [];
-  #dragging = false;
+  /** @type {Pen | null} */
+  #pen = null;
+  #isOffering = false;
+  #isDragging = false;
+  #isTouch = false;
   #popover = find("#popover");
 
   /**
    * @param {boolean} atOnce whether releasing the mouse underlines. Reviewers select text for other
-   *   reasons too, and a finger adjusts its selection after lifting, so those get a button instead.
+   *   reasons too, and a finger adjusts its selection after lifting, so those get buttons instead.
    */
   constructor(atOnce) {
     const pane = find("#text");
     pane.addEventListener("pointerdown", (event) => {
-      this.#dragging = event.pointerType === "mouse" && event.button === 0;
-      this.#clicked = [];
+      this.#isTouch = event.pointerType !== "mouse";
+      this.#isDragging = !this.#isTouch && event.button === 0;
+      if (this.#isDragging) this.#pen?.cursor.set(null);
     });
-    document.addEventListener("pointerup", () => {
-      if (!this.#dragging) return;
-      this.#dragging = false;
-      if (atOnce) this.underline();
-      this.#offer();
+    document.addEventListener("pointerup", (event) => {
+      if (!this.#isDragging) return;
+      this.#isDragging = false;
+      const isSelected = Boolean(this.#pen?.selected().length);
+      if (isSelected && event.altKey) this.#pen?.remove();
+      else if (isSelected && atOnce) this.#pen?.underline();
+      else if (!isSelected) return this.#press(event);
+      this.#offer(!atOnce && !event.altKey);
     });
-    pane.addEventListener("click", (event) => this.#click(event));
+    pane.addEventListener("click", (event) => this.#isTouch && this.#press(event));
     pane.addEventListener("scroll", () => this.#offer(), { passive: true });
-    document.addEventListener("selectionchange", () => this.#offer());
-    // Pressing the button must not clear the selection that it acts on.
+    document.addEventListener("selectionchange", () => {
+      if (!this.#isDragging) this.#offer(this.#isOffering || !getSelection()?.isCollapsed);
+    });
+    document.addEventListener("keyup", () => this.#offer(false));
+    // Pressing a button must not clear the selection that it acts on.
     this.#popover.addEventListener("mousedown", (event) => event.preventDefault());
+    this.#popover.addEventListener("click", () =>
+      // After the button's command, which the document runs.
+      setTimeout(() => (this.#pen?.dismiss(), this.#offer())),
+    );
   }
 
-  underline() {
-    const places = this.#selected();
-    if (!places.length) return;
-    this.dismiss();
-    this.target?.underliner.add(places);
-  }
-
-  remove() {
-    const current = this.target?.desk.current;
-    const places = [this.#selected(), this.#clicked, current ? [current] : []].find((each) => each.length);
-    this.dismiss();
-    this.target?.underliner.removeAt(places ?? []);
-  }
-
-  dismiss() {
-    this.#clicked = [];
+  /** @param {Pen | null} pen */
+  use(pen) {
     getSelection()?.removeAllRanges();
-    this.#popover.hidden = true;
+    this.#pen = pen;
+    this.#offer(false);
   }
 
-  /** @param {MouseEvent} event */
-  #click({ target }) {
-    if (!this.target || !(target instanceof Element) || !target.matches(".underlining")) return;
-    const range = new Range();
-    range.selectNodeContents(target);
-    this.#clicked = this.target.desk.view.placesIn(range);
-    this.#offer();
+  /** @param {MouseEvent} event a click or a tap that selected nothing */
+  #press({ target, clientX, clientY }) {
+    const pen = this.#pen;
+    const point =
+      target instanceof Element && target.closest(".block") && pen?.desk.view.placeAt(clientX, clientY);
+    if (!pen || !point) return (pen?.cursor.set(null), this.#offer(false));
+    const isThere = touching([point]);
+    const [underlining, passage] = [pen.desk.marks.underlinings.find(isThere), pen.desk.listed.find(isThere)];
+    if (passage) pen.desk.choose(passage);
+    if (this.#isTouch && (pen.cursor.place || !underlining)) pen.cursor.tap(point);
+    pen.pick(underlining ?? null);
+    this.#offer(this.#isTouch || Boolean(underlining));
   }
 
-  #selected() {
-    const selection = getSelection();
-    if (!this.target || !selection || selection.isCollapsed) return [];
-    const places = this.target.desk.view.placesIn(selection.getRangeAt(0));
-    return places.filter((place) => place.start < place.end);
-  }
-
-  #offer() {
-    const selected = this.#dragging ? [] : this.#selected();
-    const places = selected.length ? selected : this.#clicked;
-    const last = places.at(-1);
-    const rect = last && this.target?.desk.view.rectOf({ ...last, start: last.end - 1 });
+  #offer(isOffering = this.#isOffering) {
+    this.#isOffering = isOffering;
+    const selected = (isOffering && this.#pen?.selected()) || [];
+    const held = isOffering && this.#pen?.held();
+    const last = selected.at(-1) ?? held;
+    const rect = last && this.#pen?.desk.view.rectOf({ ...last, start: last.end - 1 });
     this.#popover.hidden = !rect;
     if (!rect) return;
-    const underlined = this.target?.underliner
-      .all()
-      .some((old) => places.some((place) => overlap(old, place)));
-    find("[data-do=underline]").hidden = !selected.length;
-    find("[data-do=remove]").hidden = !underlined;
-    const left = Math.min(rect.left, innerWidth - this.#popover.offsetWidth - 16);
+    const states = { selection: selected.length > 0, underlining: Boolean(held), whole: !selected.length };
+    for (const button of findAll("[data-for]", HTMLElement, this.#popover))
+      button.hidden = !states[/** @type {keyof typeof states} */ (button.dataset.for)];
+    const left = Math.max(8, Math.min(rect.left, innerWidth - this.#popover.offsetWidth - 16));
     Object.assign(this.#popover.style, { left: `${left}px`, top: `${rect.bottom + 10}px` });
   }
 }

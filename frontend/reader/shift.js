@@ -4,18 +4,12 @@
 import { ApiError, call } from "../api.js";
 import { find, findAll } from "../dom.js";
 import { Activity } from "./activity.js";
-import {
-  answerFields,
-  fillAnswer,
-  hasUnsentFields,
-  markAnswer,
-  mayLeave,
-  mergeAnswer,
-} from "./answer-form.js";
+import { AnswerForm } from "./answer-form.js";
 import { Chart } from "./chart.js";
 import { Desk } from "./desk.js";
 import { showAlert, showGuideline, showIdle, showQueue, showRecord, showSaveState } from "./frame.js";
 import { Outbox } from "./outbox.js";
+import { Pen } from "./pen.js";
 import { Pointing } from "./pointing.js";
 import { Underliner } from "./underliner.js";
 
@@ -25,14 +19,16 @@ const UPKEEP_MILLISECONDS = 20_000;
 const AWAY_SECONDS = 600;
 
 export class Shift {
-  /** @type {{assignment: Assignment, desk: Desk, underliner: Underliner, shownAt: number} | null} */
+  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, shownAt: number} | null} */
   open = null;
+  isBusy = false;
   /** @type {Handout | undefined} */
   #handout;
   /** @type {"" | "sending" | "failed"} */
   #handingIn = "";
-  #busy = false;
   #activity = new Activity();
+  #form;
+  #pointing;
   #outbox;
   #question;
   #task;
@@ -45,38 +41,37 @@ export class Shift {
   constructor(question, task, owner) {
     this.#question = question;
     this.#task = task;
-    this.pointing = new Pointing(task === "underline");
+    this.#pointing = new Pointing(task === "underline");
+    this.#form = task === "underline" ? null : new AnswerForm();
+    this.#form?.addEventListener("change", () => this.#showSaveState());
     this.#outbox = new Outbox(owner);
     this.#outbox.addEventListener("change", () => {
       this.#showSaveState();
-      this.open?.desk.setUnderlinings(this.open.underliner.all());
+      this.open?.desk.setMarks(this.open.underliner.marks);
     });
     this.#outbox.addEventListener("refused", (event) => {
       showAlert(`An underlining could not be saved. ${/** @type {CustomEvent} */ (event).detail.message}`);
     });
-    find("#actions").addEventListener("input", () => this.#showSaveState());
     addEventListener("beforeunload", (event) => {
-      if (this.#outbox.unsaved || this.#handingIn || hasUnsentFields()) event.preventDefault();
+      if (this.#outbox.unsaved || this.#handingIn || this.#form?.isUnsaved) event.preventDefault();
     });
     setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
   }
 
   /** @param {string | null} assignment one to go back to, if any */
   begin(assignment) {
-    return this.#move(async () => {
-      // Changes left from before go first; if they cannot, the record still opens and shows them.
-      await this.#outbox.flush();
-      return assignment ? call("GET", `assignments/${assignment}/`) : this.#next();
-    });
+    // Changes left from before go first; if they cannot, the record still opens and shows them.
+    return this.#move(() => (assignment ? call("GET", `assignments/${assignment}/`) : this.#next()));
   }
 
   /** @param {string} answer */
   answer(answer) {
     return this.#handIn("answer", ({ chart, review }) => {
-      markAnswer(answer);
+      this.#form?.check();
+      this.#form?.mark(answer);
       return {
         answer,
-        ...answerFields(),
+        ...this.#form?.fields,
         active_seconds: this.#activity.seconds,
         saw_full_text: this.open?.desk.sawFullText,
         note_count: chart.note_count,
@@ -91,7 +86,6 @@ export class Shift {
   }
 
   putAside() {
-    if (!mayLeave()) return;
     return this.open?.assignment.state === "finished"
       ? this.#move(() => this.#next())
       : this.#handIn("aside");
@@ -99,34 +93,37 @@ export class Shift {
 
   back() {
     const previous = this.#handout?.previous;
-    if (previous && mayLeave()) this.#move(() => call("GET", `assignments/${previous}/`));
+    if (previous) this.#move(() => call("GET", `assignments/${previous}/`));
+  }
+
+  /** @param {number | undefined} index a note's */
+  takeDate(index) {
+    const date = this.open?.assignment.chart.notes[index ?? -1]?.date ?? "";
+    showAlert(date.length === 10 ? null : "This note has no full date. Type the event date instead.");
+    if (date.length === 10) this.#form?.setDate(date);
+    this.open?.desk.focus();
   }
 
   /**
    * @param {string} route
    * @param {(assignment: Assignment) => object} [body]
    */
-  #handIn(route, body) {
-    const { open } = this;
-    if (!open || performance.now() - open.shownAt < UNSEEN_MILLISECONDS) return;
-    return this.#move(async () => {
-      const { assignment } = open;
+  async #handIn(route, body) {
+    if (this.isBusy || !this.open || performance.now() - this.open.shownAt < UNSEEN_MILLISECONDS) return;
+    const { assignment } = this.open;
+    this.#showSaveState("sending");
+    await this.#move(async () => {
       try {
-        this.#showSaveState("sending");
-        const content = body?.(assignment);
-        await this.#outbox.flush();
-        const review = await call("POST", `assignments/${assignment.id}/${route}/`, content);
-        fillAnswer((assignment.review = review ?? assignment.review));
-        this.#showSaveState("");
+        const review = await call("POST", `assignments/${assignment.id}/${route}/`, body?.(assignment));
+        if (review) Object.assign(assignment, { review, draft: null });
       } catch (error) {
-        this.#showSaveState("failed");
-        if (error instanceof Error) error.message = `Not saved. ${error.message}`;
         if (error instanceof ApiError && error.status === 409) {
           await this.#catchUp(assignment);
           error.message += " The screen is now up to date: check it, and answer again.";
         }
         throw error;
       }
+      this.#showSaveState("");
       return this.#next();
     });
   }
@@ -136,13 +133,19 @@ export class Shift {
     /** @type {Handout} */
     const fresh = await call("GET", `assignments/${assignment.id}/`);
     showGuideline(fresh.guideline, undefined);
-    mergeAnswer((assignment.review = fresh.assignment?.review ?? null));
+    this.#form?.merge((assignment.review = fresh.assignment?.review ?? null));
     this.#handout = fresh;
   }
 
   #showSaveState(handingIn = this.#handingIn) {
+    const [outbox, form] = [this.#outbox, this.#form];
     this.#handingIn = handingIn;
-    showSaveState(this.#outbox, handingIn || (hasUnsentFields() ? "typed" : ""));
+    showSaveState({
+      unsaved: outbox.unsaved + (form?.isUnsaved ? 1 : 0),
+      failure: outbox.failure ?? form?.failure,
+      handingIn,
+      isDraft: form?.isDraft ?? false,
+    });
   }
 
   /** @returns {Promise<Handout>} */
@@ -151,23 +154,34 @@ export class Shift {
   }
 
   /**
-   * One move at a time: keys pressed meanwhile are dropped, never applied to a record not yet seen.
+   * Save, then leave. One move at a time: keys pressed meanwhile never reach a record not yet seen.
    * @param {() => Promise<Handout>} fetchHandout
    */
   async #move(fetchHandout) {
-    if (this.#busy) return;
-    this.#busy = true;
-    find("#reader").ariaBusy = "true";
+    if (this.isBusy) return;
+    this.#setBusy(true);
     try {
+      await Promise.all([this.#outbox.flush(), this.#form?.flush()]);
       const handout = await fetchHandout();
       showAlert(null);
       this.#show(handout);
     } catch (error) {
+      if (this.#handingIn && error instanceof Error) {
+        error.message = `Not saved. ${error.message}`;
+        this.#showSaveState("failed");
+      }
       showAlert(error);
     } finally {
-      this.#busy = false;
-      find("#reader").ariaBusy = "false";
+      this.#setBusy(false);
     }
+  }
+
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    this.isBusy = isBusy;
+    find("#reader").ariaBusy = String(isBusy);
+    // What was typed now would belong to no record.
+    for (const field of findAll("#actions input", HTMLInputElement)) field.readOnly = isBusy;
   }
 
   /** @param {Handout} handout */
@@ -175,35 +189,36 @@ export class Shift {
     const { assignment, previous, guideline, queue } = handout;
     showGuideline(guideline, this.#handout?.guideline);
     this.#handout = handout;
-    this.pointing.dismiss();
-    this.open = this.pointing.target = null;
+    this.open?.desk.close();
+    this.#pointing.use((this.open = null));
     history.replaceState(null, "", assignment ? `?assignment=${assignment.id}` : location.pathname);
     showQueue(queue);
-    fillAnswer(assignment?.review ?? null);
+    this.#form?.open(assignment);
     this.#showSaveState("");
     for (const back of findAll("[data-do=back]", HTMLButtonElement)) back.disabled = !previous;
     if (!assignment) return showIdle(queue);
     if (assignment.task !== this.#task) return location.replace(`../${assignment.task}/${location.search}`);
-
-    const chart = new Chart(assignment.chart);
-    this.#outbox.open(assignment.id, chart, assignment.chart.underlinings);
-    const underliner = new Underliner(chart, this.#outbox);
-    showRecord(assignment.chart);
-    const desk = new Desk(chart, assignment.chart, underliner.all(), this.#task === "underline");
-    this.open = { assignment, desk, underliner, shownAt: performance.now() };
-    this.pointing.target = this.open;
     if (assignment.overruled)
       showAlert(
         "An adjudicator has settled this record. A new answer is kept, but changes no label.",
         "good",
       );
-    find("#text").focus({ preventScroll: true });
+
+    const chart = new Chart(assignment.chart);
+    this.#outbox.open(assignment.id, chart, assignment.chart);
+    const underliner = new Underliner(chart, this.#outbox);
+    showRecord(assignment.chart);
+    const options = this.#form ? { takeDate: this.takeDate.bind(this) } : { isPass: true };
+    const desk = new Desk(chart, underliner.marks, options);
+    const pen = new Pen(chart, desk, underliner);
+    this.open = { assignment, desk, pen, underliner, shownAt: performance.now() };
+    this.#pointing.use(pen);
     this.#activity.restart();
   }
 
   /** Keep hold of the open record while someone is here, or look for one that has come free. */
   async #keepUp() {
-    if (this.#busy || this.#activity.idleSeconds > AWAY_SECONDS) return;
+    if (this.isBusy || this.#activity.idleSeconds > AWAY_SECONDS) return;
     if (!this.open) return this.#move(() => this.#next());
     const { assignment } = this.open;
     if (assignment.state !== "open") return;

@@ -1,69 +1,79 @@
-/** A record's notes on the page: headings, blocks of text, and folds between them. */
+/** A record's notes in the scrolling pane, the marks on them, and where a place is drawn. */
 
+/** @import {Block} from "./block.js" */
 /** @import {Chart} from "./chart.js" */
 /** @import {Folding} from "./folding.js" */
-/** @import {Mark, Place} from "./types.js" */
-import { count, element } from "../dom.js";
-import { Block } from "./block.js";
-import { inOrder, overlap } from "./places.js";
-import { countWords } from "./words.js";
+/** @import {Actions} from "./note-view.js" */
+/** @import {Place} from "./types.js" */
+import { arrange, element, findAll } from "../dom.js";
+import { NoteView, foldedNotes } from "./note-view.js";
+import { countWhile, overlap } from "./places.js";
+
+// A note's heading covers this much of the pane's top.
+const HEADING = 40;
 
 export class TextView {
-  /** @type {Block[]} */
-  #blocks = [];
-  /** @type {Map<number, Mark[]>} */
+  /** In reading order. @type {Block[]} */
+  blocks = [];
+  sheet = element("div", { className: "sheet" });
+  /** @type {NoteView[]} */
+  #notes = [];
+  /** @type {Map<string, Place[]>} */
   #marks = new Map();
+  /** @type {Map<string, Block[]>} */
+  #marked = new Map();
   #pane;
   #chart;
-  #onUnfold;
+  #actions;
 
   /**
    * @param {HTMLElement} pane
    * @param {Chart} chart
-   * @param {(places: Place[]) => void} onUnfold
+   * @param {Actions} actions
    */
-  constructor(pane, chart, onUnfold) {
+  constructor(pane, chart, actions) {
     this.#pane = pane;
     this.#chart = chart;
-    this.#onUnfold = onUnfold;
-  }
-
-  /** @param {Folding} folding */
-  draw(folding) {
-    const page = new DocumentFragment();
-    /** @type {Place[]} */
-    let folded = [];
-    const endFold = () => {
-      if (folded.length) page.append(this.#fold(folded, this.#describeNotes(folded)));
-      folded = [];
-    };
-    this.#blocks = [];
-    this.#chart.notes.forEach(({ text }, index) => {
-      if (!folding.shownIn(index).length) return folded.push({ index, start: 0, end: text.length });
-      endFold();
-      page.append(this.#note(index, folding));
-    });
-    endFold();
-    this.#paint();
-    this.#pane.replaceChildren(page);
+    this.#actions = actions;
+    pane.replaceChildren(this.sheet);
+    pane.scrollTop = 0;
   }
 
   /**
-   * Draw again without moving what is being read.
+   * Only the notes that have changed are made anew.
    * @param {Folding} folding
-   * @param {Place | null} keep
+   * @param {Place | null} keep stays where it is on the screen
    */
-  redraw(folding, keep) {
+  draw(folding, keep) {
     const top = keep && this.rectOf(keep)?.top;
-    this.draw(folding);
-    const moved = keep && this.rectOf(keep)?.top;
-    if (top && moved) this.#pane.scrollTop += moved - top;
+    /** @type {(NoteView | number[])[]} */
+    const parts = [];
+    this.#chart.notes.forEach((_, index) => {
+      const [shown, last] = [folding.shownIn(index), parts.at(-1)];
+      if (!shown) return Array.isArray(last) ? last.push(index) : parts.push([index]);
+      if (this.#notes[index]?.signature !== NoteView.signatureOf(shown))
+        this.#notes[index] = new NoteView(this.#chart, index, shown, this.#actions);
+      parts.push(this.#notes[index]);
+    });
+    this.blocks = parts.flatMap((part) => (Array.isArray(part) ? [] : part.blocks));
+    for (const kind of this.#marks.keys()) this.#spread(kind);
+    for (const block of this.blocks) block.paint();
+    arrange(
+      this.sheet,
+      parts.map((part) =>
+        Array.isArray(part) ? foldedNotes(this.#chart, part, this.#actions) : part.element,
+      ),
+    );
+    if (top && this.#blocksAt(keep).length) this.#putAt(keep, top);
   }
 
-  /** @param {Mark[]} marks */
+  /** @param {Record<string, Place[]>} marks by the class that they are painted with */
   setMarks(marks) {
-    this.#marks = Map.groupBy(marks, (mark) => mark.index);
-    this.#paint();
+    const touched = Object.entries(marks).flatMap(([kind, places]) => {
+      this.#marks.set(kind, places);
+      return this.#spread(kind);
+    });
+    for (const block of touched) block.paint();
   }
 
   /**
@@ -73,8 +83,12 @@ export class TextView {
   placesIn(range) {
     /** @type {Place[]} */
     const places = [];
-    for (const block of this.#blocks) {
-      if (!range.intersectsNode(block.element)) continue;
+    const first = countWhile(
+      this.blocks,
+      ({ element }) => range.comparePoint(element, element.childNodes.length) < 0,
+    );
+    for (const block of this.blocks.slice(first)) {
+      if (!range.intersectsNode(block.element)) break;
       const [place, last] = [block.placeOf(range), places.at(-1)];
       if (last?.index === place.index && last.end === place.start) last.end = place.end;
       else places.push(place);
@@ -82,89 +96,128 @@ export class TextView {
     return places;
   }
 
-  /** @param {Place} place */
-  rangeOf(place) {
-    const blocks = this.#blocks.filter((block) => overlap(block.place, place));
-    if (!blocks.length) return null;
+  /**
+   * The character at a point on the screen.
+   * @param {number} x
+   * @param {number} y
+   */
+  placeAt(x, y) {
+    const caret = document.caretPositionFromPoint(x, y);
+    if (!caret) return null;
     const range = new Range();
-    range.setStart(...blocks[0].pointAt(Math.max(place.start, blocks[0].place.start)));
-    range.setEnd(...blocks[blocks.length - 1].pointAt(place.end));
-    return range;
+    range.setStart(caret.offsetNode, caret.offset);
+    range.collapse(true);
+    const [place] = this.placesIn(range);
+    if (!place) return null;
+    // The caret falls on whichever side of the character is nearer.
+    const [before, after] = [place.start - 1, place.start].map((start) => ({
+      ...place,
+      start,
+      end: start + 1,
+    }));
+    const rect = this.rectOf(before);
+    const isBefore = rect && rect.left <= x && x <= rect.right && rect.top - 6 <= y && y <= rect.bottom + 6;
+    return isBefore || !this.rectOf(after) ? before : after;
   }
 
-  /** @param {Place} place */
+  /** @param {Place} place where its first shown character is drawn */
   rectOf(place) {
-    return this.rangeOf({ ...place, end: place.start + 1 })?.getBoundingClientRect();
+    const [block] = this.#blocksAt(place);
+    if (!block) return null;
+    const [range, start] = [new Range(), Math.max(place.start, block.place.start)];
+    range.setStart(...block.pointAt(start));
+    range.setEnd(...block.pointAt(start + 1));
+    return range.getBoundingClientRect();
+  }
+
+  /** @param {Place} place roughly how far down the sheet it is, without having it laid out */
+  depthOf(place) {
+    const [block] = this.#blocksAt(place);
+    if (!block) return null;
+    const share = Math.max(0, place.start - block.place.start) / (block.place.end - block.place.start);
+    return block.element.offsetTop + share * block.element.offsetHeight;
   }
 
   /** @param {Place} place */
   inView(place) {
     const [rect, pane] = [this.rectOf(place), this.#pane.getBoundingClientRect()];
-    return Boolean(rect && rect.top > pane.top + 40 && rect.bottom < pane.bottom - 80);
+    return Boolean(rect && rect.top > pane.top + HEADING / 2 && rect.bottom < pane.bottom - 2 * HEADING);
+  }
+
+  /** @param {Place} place whether it is within a screen of the pane */
+  isNear(place) {
+    const [rect, pane] = [this.rectOf(place), this.#pane.getBoundingClientRect()];
+    return Boolean(rect && rect.top > pane.top - pane.height && rect.top < pane.bottom + pane.height);
+  }
+
+  /** @param {Place} place */
+  isAbove(place) {
+    return (this.rectOf(place)?.top ?? Infinity) <= this.#pane.getBoundingClientRect().top + HEADING / 2;
   }
 
   /** The first block in view or, failing that, the last above it. */
   firstInView() {
-    const { top } = this.#pane.getBoundingClientRect();
-    const block = this.#blocks.find((each) => each.element.getBoundingClientRect().bottom > top + 40);
-    return (block ?? this.#blocks.at(-1))?.place ?? null;
+    const top = this.#pane.getBoundingClientRect().top + HEADING;
+    const above = countWhile(this.blocks, (block) => block.element.getBoundingClientRect().bottom <= top);
+    return (this.blocks[above] ?? this.blocks.at(-1))?.place ?? null;
   }
 
   /** @param {Place} place */
   scrollTo(place) {
-    if (this.inView(place)) return;
-    const block = this.#blocks.findLast((each) => inOrder(each.place, { ...place, end: Infinity }) < 0);
+    const pane = this.#pane.getBoundingClientRect();
+    if (!this.inView(place)) this.#putAt(place, pane.top + pane.height / 3);
+  }
+
+  /** @param {number} index */
+  scrollToNote(index) {
+    this.#notes[index].element.scrollIntoView({ block: "start" });
+  }
+
+  /** @param {Place | null} place with none, the top of the pane */
+  foldNearest(place) {
+    const y = (place && this.rectOf(place)?.bottom) ?? this.#pane.getBoundingClientRect().top + HEADING;
+    const folds = findAll(".fold", HTMLButtonElement, this.sheet);
+    const above = countWhile(folds, (fold) => fold.getBoundingClientRect().top < y);
+    const distance = (/** @type {Element} */ fold) => Math.abs(fold.getBoundingClientRect().top - y);
+    return folds
+      .slice(Math.max(0, above - (place ? 1 : 0)), above + 1)
+      .sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  /**
+   * @param {Place} place
+   * @param {number} top
+   */
+  #putAt(place, top) {
     // This has the block laid out, and the blocks around it take their true heights.
-    block?.element.scrollIntoView({ block: "start" });
-    const [rect, pane] = [this.rectOf(place), this.#pane.getBoundingClientRect()];
-    if (rect) this.#pane.scrollTop += rect.top - pane.top - pane.height / 3;
+    this.#blocksAt(place)[0]?.element.scrollIntoView({ block: "start" });
+    const rect = this.rectOf(place);
+    if (rect) this.#pane.scrollTop += rect.top - top;
   }
 
-  #paint() {
-    for (const block of this.#blocks) block.paint(this.#marks.get(block.place.index) ?? []);
-  }
-
-  /**
-   * @param {number} index
-   * @param {Folding} folding
-   */
-  #note(index, folding) {
-    const { text } = this.#chart.notes[index];
-    const position = element("small", { className: "push" }, `${index + 1} of ${this.#chart.notes.length}`);
-    const section = element(
-      "section",
-      { className: "note" },
-      element("h2", {}, this.#chart.title(index), position),
+  /** @param {Place} place */
+  #blocksAt(place) {
+    const { index, start } = place;
+    let at = countWhile(
+      this.blocks,
+      ({ place: p }) => p.index < index || (p.index === index && p.end <= start),
     );
-    let reached = 0;
-    const foldUpTo = (/** @type {number} */ end) => {
-      const gap = { index, start: reached, end };
-      if (end > reached) section.append(this.#fold([gap], `${count(countWords(text, gap), "word")} folded`));
-    };
-    for (const shown of folding.shownIn(index)) {
-      foldUpTo(shown.start);
-      for (const block of Block.covering({ index, ...shown }, text)) {
-        this.#blocks.push(block);
-        section.append(block.element);
-      }
-      reached = shown.end;
-    }
-    foldUpTo(text.length);
-    return section;
+    const found = [];
+    while (this.blocks[at] && overlap(this.blocks[at].place, place)) found.push(this.blocks[at++]);
+    return found;
   }
 
-  /** @param {Place[]} notes */
-  #describeNotes(notes) {
-    if (notes.length === 1) return `${this.#chart.title(notes[0].index)} folded`;
-    const dates = notes.map(({ index }) => this.#chart.notes[index].date).filter(Boolean);
-    return `${count(notes.length, "note")} folded${dates.length ? `, ${dates[0]} to ${dates.at(-1)}` : ""}`;
-  }
-
-  /**
-   * @param {Place[]} places
-   * @param {string} label
-   */
-  #fold(places, label) {
-    return element("button", { className: "fold", onclick: () => this.#onUnfold(places) }, label);
+  /** @param {string} kind gives each block its marks of this kind, and returns those that had or have any */
+  #spread(kind) {
+    /** @type {Map<Block, Place[]>} */
+    const shares = new Map(this.#marked.get(kind)?.map((block) => [block, []]));
+    for (const place of this.#marks.get(kind) ?? [])
+      for (const block of this.#blocksAt(place)) shares.get(block)?.push(place) ?? shares.set(block, [place]);
+    for (const [block, places] of shares) block.setMarks(kind, places);
+    this.#marked.set(
+      kind,
+      [...shares.keys()].filter((block) => shares.get(block)?.length),
+    );
+    return [...shares.keys()];
   }
 }

@@ -4,18 +4,27 @@
  * @typedef {{note: number, start: number, end: number}} StoredPlace A note's id, and code points.
  * @typedef {{index: number, start: number, end: number}} Place A note's position, and UTF-16 units.
  * @typedef {{start: number, end: number}} Stretch
- * @typedef {Place & {kind: string}} Mark A place, and the class that it is painted with.
+ * @typedef {Stretch & {kind: string}} Mark A stretch, and the class that it is painted with.
+ * @typedef {Place & {tags: string[]}} Tagged
+ * @typedef {Place & {original: Place}} Repeat
  * @typedef {{id: number, key: string, date: string, note_type: string, text: string}} Note
- * @typedef {{id: number, author: string, answer: string, event_date: string | null, comment: string}} Review
+ * @typedef {{event_date: string | null, comment: string}} Draft
+ * @typedef {Draft & {id: number, author: string, answer: string}} Review
+ * @typedef {{underlinings: StoredPlace[], rejections: StoredPlace[]}} StoredMarks
+ * @typedef {{underlinings: Place[], rejections: Place[]}} Marks
  *
  * @typedef {object} ChartData
  * @property {string} record
  * @property {string | null} index_date
  * @property {number} note_count
  * @property {Note[]} notes
- * @property {(StoredPlace & {weight: number, tags: string[]})[]} passages
- * @property {StoredPlace[]} hits
+ * @property {number[][]} sentences
+ * @property {(StoredPlace & {original: StoredPlace})[]} repeats
+ * @property {(StoredPlace & {tags: string[]})[]} passages
+ * @property {(StoredPlace & {tags: string[]})[]} reserve
+ * @property {(StoredPlace & {tags: string[]})[]} hits
  * @property {StoredPlace[]} underlinings
+ * @property {StoredPlace[]} rejections
  * @property {Review[]} answers
  *
  * @typedef {object} Assignment
@@ -23,13 +32,14 @@
  * @property {"underline" | "review" | "adjudicate"} task
  * @property {"open" | "aside" | "finished"} state
  * @property {Review | null} review
+ * @property {Draft | null} draft
  * @property {boolean} overruled
  * @property {ChartData} chart
  *
  * @typedef {{done: number, left: number, aside: number}} Queue
  * @typedef {{version: number, wording: string, text: string}} Guideline
  * @typedef {{assignment: Assignment | null, previous: number | null, guideline: Guideline, queue: Queue}} Handout
- * @typedef {{add: StoredPlace[], remove: StoredPlace[]}} Change
+ * @typedef {Record<"add" | "remove" | "reject" | "restore", StoredPlace[]>} Change
  */
 
 export {};

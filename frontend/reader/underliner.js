@@ -1,10 +1,10 @@
-/** Making, removing and undoing one's own underlinings in the open record. */
+/** Making, removing and undoing one's own marks in the open record. */
 
 /** @import {Chart} from "./chart.js" */
 /** @import {Outbox} from "./outbox.js" */
 /** @import {Change, Place} from "./types.js" */
-import { inOrder, joined, overlap } from "./places.js";
-import { snapToWords } from "./words.js";
+import { inOrder, joined, touching, without } from "./places.js";
+import { snapToWords, trimmed } from "./words.js";
 
 export class Underliner {
   /** @type {Change[]} */
@@ -23,50 +23,55 @@ export class Underliner {
     this.#outbox = outbox;
   }
 
-  all() {
-    return this.#outbox
-      .underlinings()
-      .map((stored) => this.#chart.place(stored))
-      .sort(inOrder);
+  get marks() {
+    return this.#chart.marks(this.#outbox.marks());
   }
 
   /**
-   * Underline whole words. An underlining that the new one overlaps is extended.
+   * Underline whole words. An underlining that the new one overlaps is extended, and a rejection is lifted.
    * @param {Place[]} selected
+   * @param {Place[]} replaced underlinings that go in the same step
+   * @returns {Place[]} the underlinings that cover the selection now
    */
-  add(selected) {
-    const snapped = selected.flatMap((place) => {
-      const words = snapToWords(this.#chart.notes[place.index].text, place);
-      return words ? [{ index: place.index, ...words }] : [];
-    });
-    const touched = this.all().filter((old) => snapped.some((place) => overlap(old, place)));
+  add(selected, replaced = []) {
+    const [snapped, { underlinings, rejections }] = [this.#snapped(selected), this.marks];
+    const isSelected = touching(snapped);
+    const touched = underlinings.filter(
+      (old) => isSelected(old) && replaced.every((other) => inOrder(old, other)),
+    );
     const byNote = Map.groupBy([...snapped, ...touched], (place) => place.index);
-    this.replace(
-      touched,
-      [...byNote].flatMap(([index, places]) => joined(places, 0).map((s) => ({ index, ...s }))),
-    );
+    const add = [...byNote].flatMap(([index, places]) => joined(places, 0).map((s) => ({ index, ...s })));
+    this.#change({ add, remove: [...touched, ...replaced], restore: rejections.filter(isSelected) });
+    return add;
   }
 
-  /** @param {Place[]} places the underlinings that overlap any of these go */
-  removeAt(places) {
-    this.replace(
-      this.all().filter((old) => places.some((place) => overlap(old, place))),
-      [],
-    );
+  /** @param {Place[]} selected these words are taken out of the underlinings that hold them */
+  erase(selected) {
+    const snapped = this.#snapped(selected);
+    const remove = this.marks.underlinings.filter(touching(snapped));
+    const add = remove.flatMap(({ index, start, end }) => {
+      const { text } = this.#chart.notes[index];
+      const rests = without(
+        { start, end },
+        snapped.filter((place) => place.index === index),
+      );
+      const worded = rests.filter((rest) => /[\p{L}\p{N}]/u.test(text.slice(rest.start, rest.end)));
+      return worded.map((rest) => ({ index, ...(trimmed(text, rest) ?? rest) }));
+    });
+    this.#change({ add, remove });
   }
 
-  /**
-   * @param {Place[]} old
-   * @param {Place[]} fresh
-   */
-  replace(old, fresh) {
-    const only = (/** @type {Place[]} */ these, /** @type {Place[]} */ those) =>
-      these.filter((a) => those.every((b) => inOrder(a, b))).map((place) => this.#chart.stored(place));
-    const change = { add: only(fresh, old), remove: only(old, fresh) };
-    if (!change.add.length && !change.remove.length) return;
-    this.#done.push(change);
-    this.#undone = [];
-    this.#outbox.post(change);
+  /** @param {Place} place the underlinings that overlap it go */
+  removeAt(place) {
+    this.#change({ remove: this.marks.underlinings.filter(touching([place])) });
+  }
+
+  /** @param {Place} place rejected, or restored if it was */
+  toggleRejection(place) {
+    const [{ underlinings, rejections }, isThere] = [this.marks, touching([place])];
+    const restore = rejections.filter(isThere);
+    this.#change(restore.length ? { restore } : { reject: [place], remove: underlinings.filter(isThere) });
+    return !restore.length;
   }
 
   undo() {
@@ -77,6 +82,30 @@ export class Underliner {
     this.#reverse(this.#undone, this.#done);
   }
 
+  /** @param {Place[]} places */
+  #snapped(places) {
+    return places.flatMap((place) => {
+      const words = snapToWords(this.#chart.notes[place.index].text, place);
+      return words ? [{ index: place.index, ...words }] : [];
+    });
+  }
+
+  /** @param {Partial<Record<keyof Change, Place[]>>} places */
+  #change({ add = [], remove = [], reject = [], restore = [] }) {
+    const only = (/** @type {Place[]} */ these, /** @type {Place[]} */ those = []) =>
+      these.filter((a) => those.every((b) => inOrder(a, b))).map((place) => this.#chart.stored(place));
+    const change = {
+      add: only(add, remove),
+      remove: only(remove, add),
+      reject: only(reject),
+      restore: only(restore),
+    };
+    if (!Object.values(change).some((places) => places.length)) return;
+    this.#done.push(change);
+    this.#undone = [];
+    this.#outbox.post(change);
+  }
+
   /**
    * @param {Change[]} from
    * @param {Change[]} to
@@ -84,7 +113,12 @@ export class Underliner {
   #reverse(from, to) {
     const change = from.pop();
     if (!change) return;
-    const opposite = { add: change.remove, remove: change.add };
+    const opposite = {
+      add: change.remove,
+      remove: change.add,
+      reject: change.restore,
+      restore: change.reject,
+    };
     to.push(opposite);
     this.#outbox.post(opposite);
   }

@@ -6,15 +6,40 @@ const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 const REACH = 80;
 
 /**
- * Widened to whole words and trimmed of white space; null if nothing is left.
+ * Without white space at its ends; null if nothing is left.
  * @param {string} text
  * @param {Stretch} stretch
  * @returns {Stretch | null}
  */
-export function snapToWords(text, { start, end }) {
+export function trimmed(text, { start, end }) {
   while (start < end && /\s/.test(text[start])) start++;
   while (start < end && /\s/.test(text[end - 1])) end--;
-  return start < end ? { start: wordAt(text, start).start, end: wordAt(text, end - 1).end } : null;
+  return start < end ? { start, end } : null;
+}
+
+/**
+ * Trimmed, and widened to whole words.
+ * @param {string} text
+ * @param {Stretch} stretch
+ * @returns {Stretch | null}
+ */
+export function snapToWords(text, stretch) {
+  const inner = trimmed(text, stretch);
+  return inner && { start: wordAt(text, inner.start).start, end: wordAt(text, inner.end - 1).end };
+}
+
+/**
+ * The first word of a stretch or, going backwards, the last. Punctuation is passed over.
+ * @param {string} text
+ * @param {Stretch} stretch
+ * @param {1 | -1} direction
+ */
+export function wordIn(text, { start, end }, direction) {
+  for (let unit = direction > 0 ? start : end - 1; start <= unit && unit < end; unit += direction) {
+    const at = wholeCharacter(text, unit);
+    if (/^[\p{L}\p{N}\p{S}]/u.test(text.slice(at, at + 2))) return wordAt(text, at);
+  }
+  return null;
 }
 
 /**

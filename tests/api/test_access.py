@@ -24,7 +24,7 @@ RULES = {
     "api:question": ("question", {"get": MEMBER, "patch": ADMIN}),
     **dict.fromkeys(["question", "weak-labels", "model", "records"], ("question", ADMIN)),
     **dict.fromkeys(["api:progress", "api:weak-labels", "api:weak-labels-preview"], ("question", ADMIN)),
-    **dict.fromkeys(["api:models", "api:agreement", "api:records"], ("question", ADMIN)),
+    **dict.fromkeys(["api:models", "api:agreement", "api:records", "api:search"], ("question", ADMIN)),
     "own-work": ("question", MEMBER),
     "underline": ("question", {Role.ANNOTATOR}),
     **dict.fromkeys(["review", "api:next"], ("question", {Role.REVIEWER})),
@@ -37,7 +37,7 @@ RULES = {
     "api:activate": ("model", ADMIN),
     "api:token": ("token", OWNER),
     **dict.fromkeys(["api:assignment", "api:hold", "api:underlinings"], ("assignment", OWNER)),
-    **dict.fromkeys(["api:finish", "api:answer", "api:aside"], ("assignment", OWNER)),
+    **dict.fromkeys(["api:finish", "api:answer", "api:draft", "api:aside"], ("assignment", OWNER)),
 }
 
 

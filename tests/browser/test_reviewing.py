@@ -1,33 +1,15 @@
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cohort import as_csv, cohort
-from tests.support.reader import drag, expect_saved, wait_until_read
-
-
-class Review:
-    def __init__(self, admin, new_page, rows, query):
-        self.admin = admin
-        self.project, self.question = admin.new_study(as_csv(rows))
-        admin.wait(admin.post(f"questions/{self.question}/weak-labels/", source="query", pattern=query))
-        self.page = new_page(admin.url, admin)
-        self.page.goto(f"/questions/{self.question}/review/")
-        self.first = wait_until_read(self.page)
-
-    def work(self):
-        return {key: line["questions"][0] for key, line in self.admin.export(self.project).items()}
-
-    def answers(self):
-        return {key: [r["answer"] for r in w["reviews"]] for key, w in self.work().items() if w["reviews"]}
-
-    def press(self, key, done):
-        self.page.keyboard.press(key)
-        expect(self.page.locator("#queue")).to_contain_text(f"{done} done")
+from tests.support.cohort import ROUTINE, cohort
+from tests.support.reader import Review, drag, expect_saved, press, wait_until_read
 
 
 @pytest.fixture
 def start(new_page, admin):
-    return lambda rows=None, query="ductal": Review(admin, new_page, rows or cohort(6), query)
+    return partial(Review, admin, new_page)
 
 
 def test_a_record_opens_on_its_evidence_with_the_full_text_one_key_away(start):
@@ -87,7 +69,7 @@ def test_a_reviewer_underlines_only_on_purpose(start):
     review = start()
     drag(review.page, "biopsy")
     drag(review.page, "left breast")
-    review.page.get_by_role("button", name="Underline").click()
+    review.page.get_by_role("button", name="M Underline").click()
     expect_saved(review.page)
     assert [(u["quote"], u["origin"]) for u in review.work()[review.first]["underlinings"]] == [
         ("left breast", "review")
@@ -111,7 +93,7 @@ def test_a_second_tab_does_not_erase_what_the_first_saved(start):
     other = review.page.context.new_page()
     other.goto(review.page.url)
     other.get_by_label("Comment").fill("Seen in 2016")
-    expect(other.locator("#save-state")).to_have_text("Answer to save")
+    expect(other.locator("#save-state")).to_have_text("Saved as a draft")
     wait_until_read(other)
     other.get_by_role("button", name="Yes").click()
     expect(other.locator("#idle")).to_be_visible()
@@ -121,3 +103,43 @@ def test_a_second_tab_does_not_erase_what_the_first_saved(start):
     assert [r["comment"] for r in review.work()["000"]["reviews"]] == ["Seen in 2016"] * 2
     review.page.keyboard.press("b")
     expect(review.page.locator(".answer[aria-pressed=true]")).to_contain_text("No")
+
+
+def test_passages_are_confirmed_and_rejected_only_by_the_person(start):
+    review = start(query="ductal OR Influenza OR knee")
+    review.press("y", done=1)
+    assert review.work()[review.first]["underlinings"] == []
+    record = wait_until_read(review.page)
+    press(review.page, "x", "e")
+    expect(review.page.locator("#lists .verdict")).to_have_text(["rejected", "confirmed"])
+    expect_saved(review.page)
+    work = review.work()[record]
+    assert [mark["quote"] in ROUTINE for mark in work["rejections"] + work["underlinings"]] == [True, True]
+    press(review.page, "z", "z")
+    expect_saved(review.page)
+    assert review.work()[record]["rejections"] == []
+
+
+def test_a_drag_across_a_highlight_underlines_exactly_that_text(start):
+    review = start()
+    drag(review.page, "invasive", "carcinoma")
+    review.page.keyboard.press("m")
+    expect_saved(review.page)
+    assert [u["quote"] for u in review.work()[review.first]["underlinings"]] == ["invasive ductal carcinoma"]
+
+
+def test_a_date_from_the_note_and_a_comment_survive_a_dropped_connection_and_a_reload(start):
+    review = start()
+    page = review.page
+    page.context.set_offline(True)
+    press(page, "d", "c", *"Left", "Enter")
+    expect(page.locator("#save-state")).to_contain_text("1 change not saved")
+    assert "Left" not in page.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
+    page.context.set_offline(False)
+    expect(page.locator("#save-state")).to_have_text("Saved as a draft")
+    assert review.answers() == {}
+    page.reload()
+    wait_until_read(page)
+    review.press("y", done=1)
+    saved = review.work()[review.first]["reviews"][0]
+    assert (saved["event_date"], saved["comment"]) == ("2021-03-15", "Left")

@@ -1,33 +1,18 @@
 import json
+from functools import partial
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from tests.support.install import PASSWORD
-from tests.support.reader import drag, edge, expect_saved, painted, wait_until_read
-
-
-class Pass:
-    """An annotator's open record, made of the given notes."""
-
-    def __init__(self, admin, new_page, *texts, **options):
-        lines = (json.dumps({"patient_id": "1", "note_id": i, "text": text}) for i, text in enumerate(texts))
-        self.admin = admin
-        self.project, question = admin.new_study("\n".join(lines).encode())
-        self.doctor = admin.invite(self.project, "annotator")
-        self.page = new_page(admin.url, self.doctor, **options)
-        self.page.goto(f"/questions/{question}/underline/")
-        wait_until_read(self.page)
-
-    def stored(self, *fields):
-        expect_saved(self.page)
-        underlinings = self.admin.export(self.project)["1"]["questions"][0]["underlinings"]
-        return [tuple(u[field] for field in fields) if fields else u["quote"] for u in underlinings]
+from tests.support.reader import Pass, drag, edge, expect_saved, painted, press, wait_until_read
 
 
 @pytest.fixture
 def start(new_page, admin):
-    return lambda *texts, **options: Pass(admin, new_page, *texts, **options)
+    return partial(Pass, admin, new_page)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +64,7 @@ def test_removing_undoing_and_redoing(start):
     drag(work.page, "mass")
     drag(work.page, "cyst")
     work.page.locator("#text .underlining").first.click()
-    work.page.get_by_role("button", name="Remove underlining").click()
+    work.page.get_by_role("button", name="Remove").click()
     assert work.stored() == ["cyst"]
     for key, expected in [("z", ["mass", "cyst"]), ("Control+z", ["mass"]), ("Shift+Z", ["mass", "cyst"])]:
         work.page.keyboard.press(key)
@@ -150,7 +135,9 @@ def test_a_change_that_another_tab_sent_and_undid_does_not_come_back(start):
 def test_a_change_that_cannot_be_delivered_holds_up_no_other_record(start):
     work = start("One mass.")
     key = f"chartlight.outbox.{work.page.locator('#reader').get_attribute('data-outbox')}.0"
-    stray = json.dumps({"assignment": 999_999, "change": {"add": [], "remove": []}})
+    stray = json.dumps(
+        {"assignment": 999_999, "change": {"add": [], "remove": [], "reject": [], "restore": []}}
+    )
     work.page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, stray])
     work.page.reload()
     wait_until_read(work.page)
@@ -158,3 +145,100 @@ def test_a_change_that_cannot_be_delivered_holds_up_no_other_record(start):
     work.page.keyboard.press("d")
     expect(work.page.locator("#idle")).to_be_visible()
     assert work.admin.export(work.project)["1"]["questions"][0]["underlinings"][0]["quote"] == "mass"
+
+
+def test_by_keyboard_alone(start):
+    work = start(
+        "Seen by Dr. Ortiz today. Biopsy shows invasive ductal carcinoma, grade two. Plan is surgery."
+    )
+    steps = [
+        (["ArrowRight", "s"], ["Seen by Dr. Ortiz today."]),
+        (["z", "ArrowDown", "ArrowLeft", *["ArrowRight"] * 3, "Shift+ArrowRight", "m"], ["invasive ductal"]),
+        (["]", "]", "{"], ["shows invasive ductal carcinoma, grade"]),
+        (["[", "}"], ["invasive ductal carcinoma"]),
+        (["ArrowRight", *["ArrowRight"] * 8, "Delete"], ["invasive", "carcinoma"]),
+        (["z", "Escape", "j", "Delete"], []),
+    ]
+    for keys, expected in steps:
+        press(work.page, *keys)
+        assert work.stored() == expected, keys
+
+
+def test_by_touch(start):
+    work = start("Biopsy shows invasive ductal carcinoma. Plan is surgery.", has_touch=True, is_mobile=True)
+
+    def tap(*words, then):
+        for word in words:
+            work.page.touchscreen.tap(*edge(work.page, word))
+        work.page.locator("#reader").get_by_role("button", name=then, exact=True).tap()
+        return work.stored()
+
+    assert tap("vasive", "cinoma", then="Underline") == ["invasive ductal carcinoma"]
+    assert tap("ctal", then="Start a word later") == ["ductal carcinoma"]
+    assert tap("rgery", then="Sentence") == ["ductal carcinoma", "Plan is surgery."]
+    assert tap("ctal", then="Remove") == ["Plan is surgery."]
+    assert tap(then="Undo") == ["ductal carcinoma", "Plan is surgery."]
+    assert tap(then="Redo") == ["Plan is surgery."]
+
+
+def test_dragging_with_alt_takes_words_out(start):
+    work = start("Biopsy shows invasive ductal carcinoma.")
+    drag(work.page, "Biopsy", "carcinoma")
+    work.page.keyboard.down("Alt")
+    drag(work.page, "shows")
+    assert work.stored() == ["Biopsy", "invasive ductal carcinoma"]
+
+
+def test_span_201_appears_at_once_and_only_once(start):
+    work = start("".join(f"Finding {number} is here.\n" for number in range(200)) + "One more mass.")
+    assignment = work.doctor.get(f"assignments/{work.page.url.rpartition('=')[2]}/")["assignment"]
+    note = assignment["chart"]["notes"][0]
+    starts = assignment["chart"]["sentences"][0][:200]
+    places = [{"note": note["id"], "start": start, "end": start + 7, "quote": "Finding"} for start in starts]
+    work.doctor.post(f"assignments/{assignment['id']}/underlinings/", add=places)
+    work.page.reload()
+    wait_until_read(work.page)
+    work.page.context.set_offline(True)
+    for _ in range(2):
+        drag(work.page, "mass")
+        assert painted(work.page, "underlining") == "Finding" * 200 + "mass"
+    expect(work.page.locator("#lists li", has_text="One more mass")).to_be_visible()
+    work.page.context.set_offline(False)
+    assert len(work.stored()) == 201
+
+
+def test_offsets_survive_the_round_trip_for_any_text(start):
+    """Places go from the server to the page, are read back off its text nodes, and must be unchanged."""
+    page = start("Any record.").page
+    tricky = st.sampled_from(
+        ["\r\n", "\r", "\n", " ", "😀", "👩‍👩‍👧", "e\u0301", "שלום", "\u202e", "\ufeff", "<b>"]
+    )
+    characters = st.characters(exclude_categories=["Cs"], exclude_characters="\0")
+
+    @settings(derandomize=True, deadline=None, max_examples=150, database=None)
+    @given(st.lists(tricky | characters, min_size=1).map("".join), st.sampled_from([1, 1, 900]), st.data())
+    def check(piece, times, data):
+        text = piece * times
+        start = data.draw(st.integers(0, len(text) - 1))
+        end = data.draw(st.integers(start + 1, len(text)))
+        place = {"note": 1, "start": start, "end": end}
+        assert page.evaluate(ROUND_TRIP, [text, place]) == [place, text[start:end]]
+
+    check()
+
+
+ROUND_TRIP = """async ([text, stored]) => {
+  const modules = ["chart", "folding", "text-view"].map((name) => import(`/static/frontend/reader/${name}.js`));
+  const [{ Chart }, { Folding }, { TextView }] = await Promise.all(modules);
+  const empty = { sentences: [[]], repeats: [], passages: [], reserve: [], hits: [] };
+  const chart = new Chart({ notes: [{ id: 1, date: "", text }], ...empty });
+  const [folding, view] = [new Folding(chart), new TextView(document.querySelector("#text"), chart, {})];
+  folding.show({ index: 0, start: 0, end: text.length });
+  view.setMarks({ underlining: [chart.place(stored)] });
+  view.draw(folding, null);
+  const [marks, range] = [[...view.sheet.querySelectorAll(".underlining")], new Range()];
+  range.setStartBefore(marks[0]);
+  range.setEndAfter(marks.at(-1));
+  const [place] = view.placesIn(range);
+  return [chart.stored(place), chart.quote(place)];
+}"""

@@ -1,6 +1,10 @@
 """Driving the reading screen with real mouse and key events."""
 
+import json
+
 from playwright.sync_api import expect
+
+from tests.support.cohort import as_csv, cohort
 
 # Where a phrase's first or last character is drawn, once it has been scrolled to.
 EDGE = """([phrase, last]) => {
@@ -53,3 +57,48 @@ def expect_saved(page):
 
 def painted(page, kind):
     return "".join(page.locator(f"#text .{kind}").all_text_contents())
+
+
+class Review:
+    def __init__(self, admin, new_page, rows=None, query="ductal", train=False, **scope):
+        self.admin = admin
+        self.project, self.question = admin.new_study(as_csv(rows or cohort(6)), **scope)
+        admin.wait(admin.post(f"questions/{self.question}/weak-labels/", source="query", pattern=query))
+        self.page = new_page(admin.url, admin)
+        if train:
+            admin.wait(admin.post(f"questions/{self.question}/models/", method="regression"))
+        self.page.goto(f"/questions/{self.question}/review/")
+        self.first = wait_until_read(self.page)
+
+    def work(self):
+        return {key: line["questions"][0] for key, line in self.admin.export(self.project).items()}
+
+    def answers(self):
+        return {key: [r["answer"] for r in w["reviews"]] for key, w in self.work().items() if w["reviews"]}
+
+    def press(self, key, done):
+        self.page.keyboard.press(key)
+        expect(self.page.locator("#queue")).to_contain_text(f"{done} done")
+
+
+class Pass:
+    """An annotator's open record, made of the given notes."""
+
+    def __init__(self, admin, new_page, *texts, **options):
+        lines = (json.dumps({"patient_id": "1", "note_id": i, "text": text}) for i, text in enumerate(texts))
+        self.admin = admin
+        self.project, question = admin.new_study("\n".join(lines).encode())
+        self.doctor = admin.invite(self.project, "annotator")
+        self.page = new_page(admin.url, self.doctor, **options)
+        self.page.goto(f"/questions/{question}/underline/")
+        wait_until_read(self.page)
+
+    def stored(self, *fields):
+        expect_saved(self.page)
+        underlinings = self.admin.export(self.project)["1"]["questions"][0]["underlinings"]
+        return [tuple(u[field] for field in fields) if fields else u["quote"] for u in underlinings]
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)

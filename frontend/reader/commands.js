@@ -1,0 +1,166 @@
+/** Every command of the reading screen, with its keys. */
+
+/** @import {Desk} from "./desk.js" */
+/** @import {Command, Commands} from "./keys.js" */
+/** @import {Pen} from "./pen.js" */
+/** @import {Shift} from "./shift.js" */
+import { find } from "../dom.js";
+
+/**
+ * @param {Shift} shift
+ * @param {boolean} isPass
+ * @returns {Commands}
+ */
+export function handingIn(shift, isPass) {
+  const finishing = { finish: { keys: ["D"], help: "Done with this record", run: () => shift.finish() } };
+  const answering = {
+    yes: {
+      keys: ["Y"],
+      listed: "Y N U",
+      help: "Yes, no or unsure, and move on",
+      run: () => shift.answer("yes"),
+    },
+    no: { keys: ["N"], run: () => shift.answer("no") },
+    unsure: { keys: ["U"], run: () => shift.answer("unsure") },
+    date: {
+      keys: ["D"],
+      help: "Take the event date from this note",
+      run: () => shift.takeDate(shift.open?.desk.reading()?.index),
+    },
+    typeDate: { keys: ["Shift+D"], help: "Type the event date", run: () => find("#event-date").focus() },
+    comment: { keys: ["C"], help: "Comment", run: () => find("#comment").focus() },
+  };
+  return {
+    ...(isPass ? finishing : answering),
+    aside: { keys: ["A"], help: "Put the record aside", run: () => shift.putAside() },
+    back: { keys: ["B"], help: "Back to the record before", run: () => shift.back() },
+  };
+}
+
+/**
+ * @param {() => Desk | undefined} desk
+ * @param {() => Pen | undefined} pen
+ * @returns {Commands}
+ */
+export function reading(desk, pen) {
+  const field = find("#find", HTMLInputElement);
+  const go = (/** @type {(desk: Desk) => void} */ move) => () => {
+    const open = desk();
+    pen()?.dismiss();
+    if (open) move(open);
+  };
+  field.addEventListener("input", () => desk()?.search(field.value));
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    // A search field would otherwise empty itself on Escape.
+    event.preventDefault();
+    if (event.key === "Escape" || !desk()?.found.length) return desk()?.focus();
+    go((open) => open.step(event.shiftKey ? -1 : 1))();
+  });
+  const filters = find("#filters", HTMLDialogElement);
+  filters.addEventListener("close", () => desk()?.focus());
+  return {
+    next: {
+      keys: ["J"],
+      listed: "J K",
+      help: "Next or previous passage",
+      run: go((d) => d.step(1)),
+      repeats: true,
+    },
+    previous: { keys: ["K"], run: go((d) => d.step(-1)), repeats: true },
+    nextNote: {
+      keys: ["."],
+      listed: ", .",
+      help: "Previous or next note",
+      run: go((d) => d.stepNote(1)),
+      repeats: true,
+    },
+    previousNote: { keys: [","], run: go((d) => d.stepNote(-1)), repeats: true },
+    gap: { keys: ["G"], help: "Unfold the nearest gap", run: () => desk()?.unfoldGap() },
+    note: { keys: ["O"], help: "Unfold this note", run: () => desk()?.unfoldNote() },
+    full: { keys: ["F"], help: "Full text, or the evidence alone", run: () => desk()?.toggleFullText() },
+    repeats: { keys: ["R"], help: "Show or fold repeated text", run: () => desk()?.toggleRepeats() },
+    more: {
+      keys: ["+", "="],
+      listed: "+ −",
+      help: "Highlight more or less",
+      run: go((d) => d.changeAmount(1)),
+    },
+    less: { keys: ["-"], run: go((d) => d.changeAmount(-1)) },
+    find: {
+      keys: ["/", "Ctrl+F"],
+      help: "Search; Enter goes to the next match",
+      run: () => (field.focus(), field.select()),
+    },
+    filter: {
+      keys: ["L"],
+      help: "Limit to some note types or dates",
+      run: () => desk() && filters.showModal(),
+    },
+    clear: {
+      keys: ["Escape"],
+      listed: "Esc",
+      help: "End the selection, then the search",
+      run: () => (pen()?.selected().length ? pen()?.dismiss() : desk()?.search((field.value = ""))),
+    },
+    help: { keys: ["?"], help: "This list", run: () => find("#help", HTMLDialogElement).showModal() },
+  };
+}
+
+/**
+ * @param {Shift} shift
+ * @returns {Commands}
+ */
+export function marking(shift) {
+  const pen = () => (shift.isBusy ? undefined : shift.open?.pen);
+  const underliner = () => (shift.isBusy ? undefined : shift.open?.underliner);
+  /** @type {(key: string, unit: "word" | "sentence", direction: 1 | -1, text?: Partial<Command>) => Command} */
+  const arrow = (key, unit, direction, text) => ({
+    keys: [key],
+    run: () => (
+      getSelection()?.removeAllRanges(),
+      pen()?.cursor.move(unit, direction, key.includes("Shift"))
+    ),
+    // Up and down scroll, as anywhere, until there is a cursor.
+    applies: () => unit === "word" || key.includes("Shift") || Boolean(pen()?.cursor.place),
+    repeats: true,
+    ...text,
+  });
+  /** @type {(key: string, side: "start" | "end", direction: 1 | -1, text?: Partial<Command>) => Command} */
+  const stretch = (key, side, direction, text) => ({
+    keys: [key],
+    run: () => pen()?.stretch(side, direction),
+    repeats: true,
+    ...text,
+  });
+  return {
+    confirm: { keys: ["E"], help: "Confirm the passage as evidence", run: () => pen()?.confirm() },
+    reject: { keys: ["X"], help: "Reject the passage", run: () => pen()?.reject() },
+    right: arrow("Right", "word", 1, { listed: "← →", help: "Move the cursor by a word" }),
+    left: arrow("Left", "word", -1),
+    down: arrow("Down", "sentence", 1, { listed: "↑ ↓", help: "Then by a sentence" }),
+    up: arrow("Up", "sentence", -1),
+    selectRight: arrow("Shift+Right", "word", 1, { listed: "Shift+arrow", help: "Select more or less" }),
+    selectLeft: arrow("Shift+Left", "word", -1),
+    selectDown: arrow("Shift+Down", "sentence", 1),
+    selectUp: arrow("Shift+Up", "sentence", -1),
+    underline: { keys: ["M"], help: "Underline the selection", run: () => pen()?.underline() },
+    sentence: { keys: ["S"], help: "Underline its whole sentence", run: () => pen()?.underlineSentence() },
+    endLater: stretch("]", "end", 1, { listed: "[ ]", help: "Move an underlining's end" }),
+    endEarlier: stretch("[", "end", -1),
+    startLater: stretch("}", "start", 1, { listed: "{ }", help: "Move its start" }),
+    startEarlier: stretch("{", "start", -1),
+    remove: {
+      keys: ["Delete", "Backspace"],
+      help: "Remove it, or the selected words from it",
+      run: () => pen()?.remove(),
+    },
+    undo: {
+      keys: ["Z", "Ctrl+Z"],
+      listed: "Z Shift+Z",
+      help: "Undo or redo",
+      run: () => underliner()?.undo(),
+    },
+    redo: { keys: ["Shift+Z", "Ctrl+Shift+Z", "Ctrl+Y"], run: () => underliner()?.redo() },
+  };
+}

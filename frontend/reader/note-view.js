@@ -1,0 +1,107 @@
+/** One note on the page: its heading, blocks of text, and the folds between them. */
+
+/** @import {Chart} from "./chart.js" */
+/** @import {Place, Stretch} from "./types.js" */
+import { count, element } from "../dom.js";
+import { Block } from "./block.js";
+import { overlap, without } from "./places.js";
+import { countWords, trimmed } from "./words.js";
+
+/**
+ * @typedef {object} Actions
+ * @property {(place: Place) => void} unfold
+ * @property {(indices: number[]) => void} openNotes
+ * @property {(place: Place) => void} goTo
+ * @property {((index: number) => void) | undefined} takeDate
+ */
+
+export class NoteView {
+  /** @type {Block[]} */
+  blocks = [];
+  element = element("section", { className: "note" });
+  #chart;
+  #actions;
+
+  /**
+   * @param {Chart} chart
+   * @param {number} index
+   * @param {Stretch[]} shown
+   * @param {Actions} actions
+   */
+  constructor(chart, index, shown, actions) {
+    this.#chart = chart;
+    this.#actions = actions;
+    this.signature = NoteView.signatureOf(shown);
+    const { text, date } = chart.notes[index];
+    const { takeDate } = actions;
+    const position = element("small", { className: "push" }, `${index + 1} of ${chart.notes.length}`);
+    const useDate =
+      takeDate && date.length === 10 && quietButton("link", "Use as event date", () => takeDate(index));
+    this.element.append(element("header", {}, element("h2", {}, chart.title(index)), useDate, position));
+    let reached = 0;
+    for (const stretch of shown) {
+      this.#fold({ index, start: reached, end: stretch.start });
+      for (const block of Block.covering({ index, ...stretch }, text)) {
+        this.blocks.push(block);
+        this.element.append(block.element);
+      }
+      reached = stretch.end;
+    }
+    this.#fold({ index, start: reached, end: text.length });
+  }
+
+  /** @param {Stretch[]} shown */
+  static signatureOf(shown) {
+    return shown.map(({ start, end }) => `${start}-${end}`).join();
+  }
+
+  /** @param {Place} gap */
+  #fold(gap) {
+    const { text } = this.#chart.notes[gap.index];
+    if (!trimmed(text, gap)) return;
+    const words = (/** @type {Stretch} */ stretch) => count(countWords(text, stretch), "word");
+    const repeats = this.#chart.repeatsIn(gap.index).filter((repeat) => overlap(repeat, gap));
+    if (without(gap, repeats).some((rest) => trimmed(text, rest))) {
+      return this.element.append(
+        quietButton("fold", `${words(gap)} folded`, () => this.#actions.unfold(gap)),
+      );
+    }
+    for (const repeat of repeats) {
+      const part = { ...gap, start: Math.max(gap.start, repeat.start), end: Math.min(gap.end, repeat.end) };
+      const source = this.#chart.title(repeat.original.index);
+      this.element.append(
+        element(
+          "p",
+          { className: "repeat" },
+          quietButton("fold", `${words(part)} repeated from`, () => this.#actions.unfold(part)),
+          quietButton("link", source, () => this.#actions.goTo(repeat.original)),
+        ),
+      );
+    }
+  }
+}
+
+/**
+ * A fold for whole notes.
+ * @param {Chart} chart
+ * @param {number[]} indices
+ * @param {Actions} actions
+ */
+export function foldedNotes(chart, indices, actions) {
+  const dates = indices.map((index) => chart.notes[index].date).filter(Boolean);
+  const label =
+    indices.length === 1
+      ? `${chart.title(indices[0])} folded`
+      : `${count(indices.length, "note")} folded${dates.length ? `, ${dates[0]} to ${dates.at(-1)}` : ""}`;
+  return quietButton("fold", label, () => actions.openNotes(indices));
+}
+
+/**
+ * Keys do the same, and hundreds of tab stops would stand between the text and the answer.
+ * @param {string} className
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+function quietButton(className, label, onclick) {
+  return element("button", { className, tabIndex: -1, onclick }, label);
+}

@@ -1,0 +1,113 @@
+/** What is drawn around the text from the desk's state: lists, timeline, scroll map and tool bar. */
+
+/** @import {Chart} from "./chart.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Place} from "./types.js" */
+import { count, find } from "../dom.js";
+import { PlaceList, answerList } from "./lists.js";
+import { touching } from "./places.js";
+import { ScrollMap } from "./scroll-map.js";
+import { MOST_FOUND } from "./search.js";
+import { Timeline } from "./timeline.js";
+
+export class Panels {
+  #desk;
+  #chart;
+  #lists;
+  #timeline;
+  #map;
+
+  /**
+   * @param {Desk} desk
+   * @param {Chart} chart
+   */
+  constructor(desk, chart) {
+    this.#desk = desk;
+    this.#chart = chart;
+    const list = () => new PlaceList(chart, (place) => (desk.goTo(place), desk.focus()));
+    this.#lists = { found: list(), evidence: list(), underlinings: list() };
+    const { found, evidence, underlinings } = this.#lists;
+    const order = desk.isPass ? [found, underlinings, evidence] : [found, evidence, underlinings];
+    find("#lists").replaceChildren(answerList(chart.answers), ...order.map((each) => each.element));
+    find("#lists").scrollTop = 0;
+    this.#timeline = new Timeline(chart, (index) => desk.openNote(index));
+    this.#map = new ScrollMap(desk.view);
+    find("#text").onscroll = () => this.#timeline.point(desk.reading()?.index);
+  }
+
+  close() {
+    this.#map.close();
+  }
+
+  showEvidence() {
+    const [desk, { hits }] = [this.#desk, this.#chart];
+    const all = (/** @type {string} */ kind) =>
+      desk.evidence.shown.flatMap((finding) => (finding.kind === kind ? finding.all : []));
+    const [passage, reserve] = [all("passage"), all("reserve")];
+    desk.view.setMarks({ passage, reserve, hit: hits });
+    const places = desk.evidence.shown.flatMap((finding) => finding.all);
+    this.#map.show({ evidence: places });
+    this.#timeline.show(places, (index) => desk.filters.keeps(index));
+  }
+
+  showMarks() {
+    const { underlinings, rejections } = this.#desk.marks;
+    this.#desk.view.setMarks({ underlining: underlinings, rejected: rejections });
+    this.#map.show({ underlinings });
+  }
+
+  showFound() {
+    const { found } = this.#desk;
+    this.#desk.view.setMarks({ found });
+    this.#map.show({ found });
+  }
+
+  /** @param {Place | null} latest the underlining to bring into its list */
+  showLists(latest = null) {
+    const { current, found, listed, marks, evidence, isPass } = this.#desk;
+    const [isUnderlined, isRejected] = [marks.underlinings, marks.rejections].map(touching);
+    const verdictOn = (/** @type {Place} */ place) =>
+      isUnderlined(place) ? (isPass ? "underlined" : "confirmed") : isRejected(place) ? "rejected" : "";
+    const whenEmpty = !this.#chart.notes.length
+      ? "No note is within this question's scope."
+      : evidence.shown.length
+        ? "None in the notes that the filters keep."
+        : isPass
+          ? ""
+          : "Nothing is highlighted, so the record is shown in full.";
+    this.#lists.found.show("Found", found, { current });
+    this.#lists.evidence.show(evidence.title, listed, { current, whenEmpty, verdictOn });
+    this.#lists.underlinings.show("Underlined", marks.underlinings, {
+      current: latest ?? current,
+      whenEmpty: isPass ? "Nothing yet. Select a passage, or press → and then S." : "",
+    });
+    const position = current ? found.indexOf(current) + 1 : 0;
+    const total = count(found.length) + (found.length === MOST_FOUND ? "+" : "");
+    const typed = find("#find", HTMLInputElement).value.trim();
+    find("#found").textContent = !typed ? "" : position ? `${position} of ${total}` : `${total} found`;
+  }
+
+  showCurrent() {
+    const { current, view } = this.#desk;
+    view.setMarks({ current: current ? [current] : [] });
+    this.showLists();
+    if (current) this.#timeline.point(current.index);
+  }
+
+  showTools() {
+    const { isFull, showsRepeats, filters, evidence } = this.#desk;
+    const button = (/** @type {string} */ name) => find(`[data-do=${name}]`, HTMLButtonElement);
+    button("full").ariaPressed = String(isFull);
+    button("repeats").ariaPressed = String(showsRepeats);
+    button("repeats").hidden = !isFull || !this.#chart.hasRepeats;
+    button("filter").classList.toggle("primary", filters.leftOut > 0);
+    button("more").disabled = !evidence.canChange(1);
+    button("less").disabled = !evidence.canChange(-1);
+    find("#evidence-tools").hidden = !evidence.shown.length;
+    find("#view-facts").textContent = filters.leftOut
+      ? `Filters leave out ${count(filters.leftOut, "note")}.`
+      : isFull
+        ? ""
+        : "The rest is folded, and may hold more.";
+  }
+}

@@ -1,0 +1,65 @@
+"""axe-core on every page, in light and dark."""
+
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import get_resolver
+from playwright.sync_api import expect
+
+from tests.support.cohort import EVIDENCE, as_csv, cohort
+from tests.support.reader import drag, press, wait_until_read
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+NOT_PAGES = {"healthz", "schema", "sign-out"}
+
+
+def test_no_page_has_a_violation(new_page, admin):
+    project, question = admin.new_study(as_csv(cohort(24)), underline_twice=100)
+    admin.wait(admin.post(f"questions/{question}/weak-labels/", source="query", pattern="ductal"))
+    colleague = admin.invite(project, "annotator", "reviewer")
+    for person in (admin, colleague):
+        taken = person.post(f"questions/{question}/next/", task="underline")["assignment"]
+        note = taken["chart"]["notes"][1]
+        start = note["text"].index(EVIDENCE)
+        place = {"note": note["id"], "start": start, "end": start + len(EVIDENCE), "quote": EVIDENCE}
+        person.post(f"assignments/{taken['id']}/underlinings/", add=[place])
+        person.post(f"assignments/{taken['id']}/finish/")
+    admin.wait(admin.post(f"questions/{question}/models/"))
+    taken = colleague.post(f"questions/{question}/next/", task="review")["assignment"]
+    colleague.post(f"assignments/{taken['id']}/answer/", answer="unsure")
+    ids = {
+        "projects": project,
+        "questions": question,
+        "records": admin.get(f"questions/{question}/records/")["results"][0]["id"],
+        "join": admin.post(f"projects/{project}/invitations/", roles=["reviewer"])["link"].split("/")[-2],
+    }
+    page, axe, found = new_page(admin.url, admin), Axe(), []
+
+    def check():
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            options = WCAG if scheme == "light" else WCAG | {"runOnly": ["color-contrast"]}
+            for rule in axe.run(page, options=options).response["violations"]:
+                found.append(
+                    (page.url, scheme, rule["id"], [node["html"][:90] for node in rule["nodes"][:3]])
+                )
+
+    for route in get_resolver().url_patterns:
+        if getattr(route, "name", None) not in {None, *NOT_PAGES}:
+            parts = str(route.pattern).split("/")
+            response = page.goto(
+                "/" + "/".join(str(ids[parts[0]]) if "<" in part else part for part in parts)
+            )
+            assert response.ok, page.url
+            page.wait_for_load_state("networkidle")
+            page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+            check()
+
+    page.goto(f"/questions/{question}/review/")
+    wait_until_read(page)
+    for keys in (["x", "+", "e", "/", *"the", "Enter", "Escape", "ArrowRight"], ["l"], ["Escape", "?"]):
+        press(page, *keys)
+        check()
+    press(page, "Escape")
+    drag(page, "biopsy")
+    expect(page.locator("#popover")).to_be_visible()
+    check()
+    assert found == []
