@@ -25,7 +25,7 @@ def hand_out(user: User, question: Question, task: str) -> Assignment | None:
     if case is None:
         return None
     assignment, _ = Assignment.objects.get_or_create(
-        case=case, user=user, task=task, defaults={"highlight": _highlight_to_show(case, task)}
+        case=case, user=user, task=task, defaults={"highlight": lambda: _highlight_to_show(case, task)}
     )
     assignment.held_until = timezone.now() + LEASE
     assignment.save(update_fields=["held_until"])

@@ -27,10 +27,10 @@ def test_changes_can_be_repeated_and_removals_are_kept(empty, record):
     path, note = record
     place = {"note": note, "start": 7, "end": 11}
     for _ in range(2):
-        assert empty.admin.post(path, add=[place | {"quote": "mass"}]) == [place]
+        assert empty.admin.post(path, add=[place | {"quote": "mass"}])["underlinings"] == [place]
     for _ in range(2):
-        assert empty.admin.post(path, remove=[place]) == []
-    assert empty.admin.post(path, add=[place | {"quote": "mass"}]) == [place]
+        assert empty.admin.post(path, remove=[place])["underlinings"] == []
+    assert empty.admin.post(path, add=[place | {"quote": "mass"}])["underlinings"] == [place]
     assert [u.removed_at is None for u in Underlining.objects.order_by("pk")] == [False, True]
 
 

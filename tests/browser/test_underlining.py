@@ -228,7 +228,8 @@ def test_offsets_survive_the_round_trip_for_any_text(start):
 
 
 ROUND_TRIP = """async ([text, stored]) => {
-  const modules = ["chart", "folding", "text-view"].map((name) => import(`/static/frontend/reader/${name}.js`));
+  const names = ["chart", "folding", "text-view"];
+  const modules = names.map((name) => import(`/static/frontend/reader/${name}.js`));
   const [{ Chart }, { Folding }, { TextView }] = await Promise.all(modules);
   const empty = { sentences: [[]], repeats: [], passages: [], reserve: [], hits: [] };
   const chart = new Chart({ notes: [{ id: 1, date: "", text }], ...empty });
