@@ -48,14 +48,16 @@ class Corpus:
 
 
 def within_budget(examples: Sequence[Example], characters: int, rng: np.random.Generator) -> list[Example]:
-    """Every record that a person worked on, and a random draw of the rest, shared between the classes."""
+    """Every record with marks, and a draw of the rest, shared between the classes, final labels first."""
     sizes = np.array([len(example.text) for example in examples])
     positive = np.array([example.label for example in examples])
+    weak = np.array([not example.final for example in examples])
     kept = np.array([example.finished or bool(example.spans or example.rejected) for example in examples])
     smaller_first = sorted((positive & ~kept, ~positive & ~kept), key=lambda group: sizes[group].sum())
     allowance = characters // 2
     for group in smaller_first:
         drawn = rng.permutation(np.flatnonzero(group))
+        drawn = drawn[np.argsort(weak[drawn], kind="stable")]
         drawn = drawn[np.cumsum(sizes[drawn]) - sizes[drawn] < allowance]
         kept[drawn] = True
         allowance = max(characters - sizes[drawn].sum(), characters // 2)

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from modeling.errors import Refusal
+from modeling.highlighting.blend.settings import SETTINGS as BLEND_SETTINGS
 from modeling.highlighting.interface import Example, Highlighter, Model, Parameters, Progress
 from modeling.highlighting.settings import Setting
 from modeling.highlighting.wlr.settings import SETTINGS as WLR_SETTINGS
@@ -43,6 +44,13 @@ class Method:
 
 
 METHODS: Mapping[str, Method] = {
+    "blend": Method(
+        title="Blend",
+        summary="Weighs trigger words, a sentence regression and the surrounding topic on held-out records; "
+        "the best choice for most questions.",
+        settings=BLEND_SETTINGS,
+        module="modeling.highlighting.blend.training",
+    ),
     "wlr": Method(
         title="Word-label regression",
         summary="Learns a hidden label for each word from the records' labels and any underlinings; "
@@ -58,7 +66,7 @@ METHODS: Mapping[str, Method] = {
         module="modeling.highlighting.regression",
     ),
 }
-DEFAULT_METHOD = "wlr"
+DEFAULT_METHOD = "blend"
 
 
 def check_settings(method: str, settings: Mapping[str, object] | None) -> dict[str, float]:

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from modeling.highlighting.corpus import FREE, MOST_CHARACTERS, UNDERLINED, Corpus, encode, within_budget
-from modeling.highlighting.interface import Example, Highlighting, Model, Parameters, Passage, Progress
-from modeling.highlighting.passages import Layout
+from modeling.highlighting.interface import Example, Highlighting, Model, Parameters, Progress
+from modeling.highlighting.passages import Layout, uncertainty
 from modeling.text.vocabulary import UNKNOWN, Vocabulary
 
 _USUAL_WORDS = 60
@@ -40,7 +40,7 @@ class RegressionHighlighter:
         if not len(rows):
             return Highlighting(0.0, [])
         layout = Layout(text)
-        lengths = layout.sentence_ends - layout.sentence_firsts
+        lengths = layout.sentence_lengths
         weights = _products(rows, lengths, self.sentences)
         order = np.argsort(-weights, kind="stable")
         before = np.empty_like(lengths)
@@ -50,11 +50,9 @@ class RegressionHighlighter:
         else:
             places = np.arange(len(rows)) + np.repeat(before - layout.sentence_firsts, lengths)
             highlighted = places < min(words, len(rows))
-        by_word = np.repeat(expit(weights), lengths)
-        passages = [Passage(*span, float(by_word[run].max())) for run, span in layout.passages(highlighted)]
-        passages.sort(key=lambda passage: -passage.weight)
-        score = expit(self.intercept + _products(rows, np.array([len(rows)]), self.records)[0])
-        return Highlighting(float(score), passages)
+        passages, reserve = layout.ranked(highlighted, expit(weights), self.sentences.prod(axis=0)[rows])
+        score = float(expit(self.intercept + _products(rows, np.array([len(rows)]), self.records)[0]))
+        return Highlighting(score, passages, reserve=reserve, doubt=uncertainty(score))
 
 
 def train(

@@ -56,13 +56,16 @@ _NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
 _PHRASE_START = re.compile(r".*(?:[,;]|:\s|\bwith\b)", re.DOTALL)
 
 
-def scopes(text: str, *, around: Iterable[Span] | None = None) -> list[Scope]:
+def scopes(
+    text: str, *, around: Iterable[Span] | None = None, sentences: list[Span] | None = None
+) -> list[Scope]:
     """The note's scopes in order of start. Each lies within a sentence; those of one tag never overlap.
 
     With `around`, cues are sought only in the sentences that those spans touch, which is much faster.
+    `sentences` saves finding them again.
     """
     folded = fold(text)
-    sentences = sentence_spans(text)
+    sentences = sentence_spans(text) if sentences is None else sentences
     found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
     for sentence in sentences if around is None else _touched(sentences, around):
         if matches := list(_CUE.finditer(folded, *sentence)):

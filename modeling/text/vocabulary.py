@@ -17,16 +17,22 @@ def lowered_words(text: str) -> list[str]:
     return WORD.findall(text.replace("İ", "i").lower())
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def word_offsets(text: str) -> tuple[np.ndarray, np.ndarray]:
     """The start and the end of every word."""
-    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    edges = np.flatnonzero(np.diff(_word_characters()[code_points], prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(_word_characters()[code_points(text)], prepend=False, append=False))
     return edges[::2], edges[1::2]
 
 
 def words_touched(text: str, spans: Iterable[Span]) -> np.ndarray:
     """For every word, whether any of it lies in a span."""
-    starts, ends = word_offsets(text)
+    return touched_by(spans, *word_offsets(text))
+
+
+def touched_by(spans: Iterable[Span], starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     touched = np.zeros(len(starts), bool)
     for start, end in spans:
         if start < end:

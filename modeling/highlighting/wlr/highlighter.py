@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from modeling.highlighting.interface import Highlighting, Parameters, Passage
-from modeling.highlighting.passages import NEW_PARAGRAPH, Layout
+from modeling.highlighting.interface import Highlighting, Parameters
+from modeling.highlighting.passages import NEW_PARAGRAPH, Layout, uncertainty
 from modeling.highlighting.viterbi import Chain, best_at_price, best_of_length
 from modeling.text.vocabulary import Vocabulary
 
@@ -79,20 +80,19 @@ class WordLabelHighlighter:
         else:
             path = best_of_length(chain, min(words, len(rows)))
             highlighted, shortfall = path.labels < chain.highlighted, path.shortfall
-        passages = [
-            Passage(*span, weight=_sigmoid(np.arcsinh(_density(evidence[run].sum(), run.stop - run.start))))
-            for run, span in layout.passages(highlighted)
-        ]
-        passages.sort(key=lambda passage: -passage.weight)
+        totals = np.add.reduceat(evidence, layout.sentence_firsts)
+        weights = expit(np.arcsinh(_density(totals, layout.sentence_lengths)))
+        passages, reserve = layout.ranked(highlighted, weights, evidence)
         log_odds = decoding.score_of_peak * np.arcsinh(peak) + decoding.score_of_mean * np.arcsinh(mean)
-        return Highlighting(_sigmoid(decoding.score_intercept + log_odds), passages, shortfall)
+        score = float(expit(decoding.score_intercept + log_odds))
+        return Highlighting(score, passages, shortfall, reserve, uncertainty(score))
 
     def _own_choice(self, chain: Chain, layout: Layout, evidence: np.ndarray, peak: float) -> np.ndarray:
         """The stretches that come near the record's best; failing that, a sentence with any evidence."""
         bar = max(_PART_OF_PEAK * peak, _LEAST_EVIDENCE)
         price = self.decoding.gain_mean + self.decoding.gain_spread * bar
         highlighted = best_at_price(chain, price).labels < chain.highlighted
-        lengths = layout.sentence_ends - layout.sentence_firsts
+        lengths = layout.sentence_lengths
         if highlighted.any():
             # A sentence that is mostly highlighted reads better whole.
             whole = 2 * np.add.reduceat(highlighted, layout.sentence_firsts, dtype=int) > lengths
@@ -112,7 +112,3 @@ def _steps_by_gap(m: np.ndarray, highlighted: int, costs: np.ndarray) -> np.ndar
 
 def _density(total: np.ndarray, words: np.ndarray) -> np.ndarray:
     return total / (words + _SHORT_PASSAGE_PADDING)
-
-
-def _sigmoid(x: float) -> float:
-    return float(np.exp(-np.logaddexp(0, -x)))

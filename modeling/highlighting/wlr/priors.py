@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from modeling.highlighting.corpus import BARRED, FREE, UNDERLINED, Corpus
+from modeling.highlighting.odds import log_odds
 from modeling.highlighting.wlr.sampler import Priors
 from modeling.text.vocabulary import UNKNOWN
 
@@ -63,19 +64,14 @@ def _word_evidence(corpus: Corpus) -> np.ndarray:
     records_with = np.zeros((2, size))
     for record, positive in zip(corpus.records(), corpus.positive, strict=True):
         records_with[int(positive), record] += 1  # a repeated index counts once
-    odds = _log_odds(records_with[1], records_with[0])
+    odds = log_odds(records_with[1], records_with[0], _SMOOTHING)
 
     underlined = corpus.marks == UNDERLINED
     if underlined.any():
         outside = (corpus.marks == BARRED) | (np.repeat(~corpus.positive, corpus.lengths) & ~underlined)
-        odds += _log_odds(*(np.bincount(corpus.words[w], minlength=size) for w in (underlined, outside))) / 2
+        marked, unmarked = (np.bincount(corpus.words[w], minlength=size) for w in (underlined, outside))
+        odds += log_odds(marked, unmarked, _SMOOTHING) / 2
     odds[UNKNOWN] = 0
     evidence = odds**3
     spread = np.sqrt(np.average(evidence**2, weights=corpus.word_counts))
     return evidence * _EVIDENCE_SPREAD / max(spread, 1e-9)
-
-
-def _log_odds(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
-    """Each word's log-odds against the average word's, shrunk by imagined occurrences of the average word."""
-    rate = (inside.sum() + 1) / (inside.sum() + outside.sum() + 2)
-    return np.log1p(inside / (_SMOOTHING * rate)) - np.log1p(outside / (_SMOOTHING * (1 - rate)))

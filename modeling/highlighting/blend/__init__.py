@@ -1,0 +1,1 @@
+"""The default method: several scorers of sentences, weighed on held-out records."""

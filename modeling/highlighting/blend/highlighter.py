@@ -1,0 +1,71 @@
+"""From a trained blend to a record's score and passages."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from modeling.highlighting.blend.decoding import Belief, of_length, own_choice
+from modeling.highlighting.blend.features import Features, word_keys
+from modeling.highlighting.blend.scorers import TOPIC
+from modeling.highlighting.blend.sentences import Sentences
+from modeling.highlighting.blend.signals import (
+    key_contexts,
+    record_signals,
+    sentence_signals,
+    word_evidence,
+    word_signals,
+)
+from modeling.highlighting.blend.weighing import Calibration
+from modeling.highlighting.interface import Highlighting, Parameters
+from modeling.highlighting.passages import Layout, uncertainty
+from modeling.text.words import WORD
+
+
+@dataclass(frozen=True)
+class Blend:
+    """The weights of the signals. `usual_topic` is the topic score of an average word in a negative."""
+
+    usual_topic: float
+    of_sentences: list[float]
+    of_words: list[float]
+    wholeness: float
+
+
+class BlendHighlighter:
+    def __init__(
+        self, features: Features, weights: np.ndarray, blend: Blend, calibration: Calibration
+    ) -> None:
+        self.features, self.weights, self.blend, self.calibration = features, weights, blend, calibration
+        self._evidence = word_evidence(weights, np.arange(len(weights))[:, None])
+
+    def parameters(self) -> Parameters:
+        values = {"blend": asdict(self.blend), "calibration": asdict(self.calibration)}
+        return Parameters(values, {"keys": self.features.keys, "weights": self.weights})
+
+    def highlight(self, text: str, words: int | None) -> Highlighting:
+        if not WORD.search(text):
+            return Highlighting(0.0, [])
+        layout, blend = Layout(text), self.blend
+        keys = word_keys(layout, layout.contexts)
+        sentences, numbers = Sentences.of(layout, keys), self.features.number(keys)
+        scores = (self.features.by_sentence(numbers, sentences.lengths) @ self.weights).astype(float)
+        scores[:, TOPIC] -= blend.usual_topic * sentences.lengths
+        evidence = self._evidence[numbers].sum(axis=1)
+        contexts = key_contexts(evidence, layout.contexts, sentences.lengths)
+        logits = sentence_signals(sentences, scores, contexts) @ blend.of_sentences
+        belief = Belief(word_signals(sentences.lengths, logits, evidence) @ blend.of_words, blend.wholeness)
+        signals, length = record_signals(sentences, scores)
+        chances, score = expit(logits), float(expit(self.calibration.log_odds(signals, length)[0]))
+
+        highlighted, shortfall = np.zeros(len(keys), bool), 0.0
+        if words is not None:
+            highlighted, shortfall = of_length(layout, belief, words)
+        elif self.calibration.has_evidence(signals)[0]:
+            highlighted = own_choice(layout, belief)
+        # A tag should fall on the word that would be evidence were it said plainly.
+        plain = self.features.number(word_keys(layout, np.zeros_like(layout.contexts)))
+        telling = np.maximum(evidence, self._evidence[plain].sum(axis=1))
+        passages, reserve = layout.ranked(highlighted, chances, telling)
+        doubt = uncertainty(score) + score * uncertainty(np.sort(chances[sentences.is_new])[-3:])
+        return Highlighting(score, passages, shortfall, reserve, doubt)

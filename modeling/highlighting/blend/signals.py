@@ -1,0 +1,138 @@
+"""What the blend weighs: the scorers' view of each sentence and its surroundings, and of each record."""
+
+import numpy as np
+
+from modeling.highlighting.blend.scorers import REGRESSION, TOPIC, TRIGGER
+from modeling.highlighting.blend.sentences import Sentences
+from modeling.highlighting.compiled import kernel
+from modeling.text.context import TAGS
+
+SENTENCE_SIGNALS = {
+    "constant": -0.3,
+    "trigger": 0.0,
+    "regression": 0.3,
+    "topic": 0.1,
+    "trigger_nearby": 0.55,
+    "regression_nearby": 0.0,
+    "topic_nearby": 0.1,
+    "trigger_below_best": 0.45,
+    "topic_below_best": 1.5,
+    "length": 0.1,
+    "place_in_paragraph": 0.0,
+    "copy": -2.0,
+    "negated": -1.0,
+    "hypothetical": -0.5,
+    "family": -1.0,
+}
+"""With their weights before anyone has underlined. Underlinings move the weights away from these."""
+
+WORD_SIGNALS = {
+    "constant": 0.0,
+    "sentence": 1.0,
+    "evidence": 0.02,
+    "evidence_beside": 0.02,
+    "evidence_near": 0.0,
+}
+"""Where in its sentence the evidence lies, for people who underline phrases."""
+
+RECORD_SIGNALS = {"trigger": 0.5, "regression": 0.3, "topic_nearby": 0.3, "topic": 0.0}
+"""All but the last are the record's peaks. The last is its average."""
+
+_REACH_WORDS = 150
+_ACROSS_PARAGRAPHS = 0.3
+_FAINTEST_RATE = 0.02
+
+
+def word_evidence(weights: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    return (2 * weights[:, TRIGGER] + weights[:, REGRESSION])[numbers].sum(axis=1)
+
+
+def sentence_signals(sentences: Sentences, scores: np.ndarray, contexts: np.ndarray) -> np.ndarray:
+    """From each sentence's three scores and the context of its key word, a row of `SENTENCE_SIGNALS`."""
+    lengths = sentences.lengths
+    nearby = _nearby(sentences, scores)
+    trigger, topic_nearby = np.log(scores[:, TRIGGER] + _FAINTEST_RATE), nearby[:, TOPIC]
+    paragraphs = np.cumsum(sentences.opens_paragraph) - 1
+    sizes = np.bincount(paragraphs, lengths)
+    middles = np.cumsum(lengths) - lengths / 2 - (np.cumsum(sizes) - sizes)[paragraphs]
+    signals: dict[str, np.ndarray] = {
+        "constant": np.ones(len(lengths)),
+        "trigger": trigger,
+        "regression": scores[:, REGRESSION],
+        "topic": np.arcsinh(scores[:, TOPIC] / np.sqrt(lengths + 10)),
+        "trigger_nearby": nearby[:, TRIGGER],
+        "regression_nearby": nearby[:, REGRESSION],
+        "topic_nearby": topic_nearby,
+        "trigger_below_best": trigger - sentences.spread(sentences.peak(trigger)),
+        "topic_below_best": topic_nearby - sentences.spread(sentences.peak(topic_nearby)),
+        "length": np.log(lengths / 20),
+        "place_in_paragraph": middles / sizes[paragraphs] - 0.5,
+        "copy": ~sentences.is_new,
+        **{tag: contexts >> bit & 1 for bit, tag in enumerate(TAGS)},
+    }
+    return np.column_stack([signals[name] for name in SENTENCE_SIGNALS])
+
+
+def word_signals(lengths: np.ndarray, logits: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """A row of `WORD_SIGNALS` for each word. Evidence counts for what it is above its sentence's mean."""
+    firsts, own = np.cumsum(lengths) - lengths, np.tanh(evidence.astype(float))
+    columns = [np.ones(len(own)), np.repeat(logits, lengths)]
+    for fading in (0.0, 0.5, 0.8):
+        links = np.full(len(own), fading)
+        links[firsts] = 0
+        near = faded_sums(own[:, None], links)[:, 0]
+        columns.append(near - np.repeat(np.add.reduceat(near, firsts) / lengths, lengths))
+    return np.column_stack(columns)
+
+
+def record_signals(sentences: Sentences, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A row of `RECORD_SIGNALS` for each record, and its number of words. Copied sentences are left out."""
+    new = sentences.is_new
+    counts = sentences.total(new).astype(int)
+    once = Sentences(sentences.lengths[new], sentences.opens_paragraph[new], sentences.copy_of[new], counts)
+    scores, words = scores[new], once.total(once.lengths)
+    signals = {
+        "trigger": np.log(once.peak(scores[:, TRIGGER]) + _FAINTEST_RATE),
+        "regression": once.peak(scores[:, REGRESSION]),
+        "topic_nearby": once.peak(_nearby(once, scores)[:, TOPIC]),
+        "topic": np.arcsinh(10 * once.total(scores[:, TOPIC]) / (words + 100)),
+    }
+    return np.column_stack([signals[name] for name in RECORD_SIGNALS]), words
+
+
+def _nearby(sentences: Sentences, scores: np.ndarray) -> np.ndarray:
+    """Each score for a word around the sentence, fading with distance and at paragraph breaks."""
+    lengths = sentences.lengths
+    links = np.exp(-(lengths + np.roll(lengths, 1)) / (2 * _REACH_WORDS))
+    links[sentences.opens_paragraph] *= _ACROSS_PARAGRAPHS
+    links[sentences.firsts] = 0
+    sums = faded_sums(np.column_stack([scores, lengths]), links)
+    trigger, regression, topic = (sums[:, :-1] / (sums[:, -1:] + 10)).T
+    return np.column_stack(
+        [np.log(20 * trigger + _FAINTEST_RATE), np.arcsinh(20 * regression), np.arcsinh(5 * topic)]
+    )
+
+
+@kernel
+def faded_sums(values: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """For each row, the sum of all rows, each times the links on the way. `links[i]` joins i to i - 1."""
+    sums = values.copy()
+    for column in range(values.shape[1]):
+        before = after = 0.0
+        for i in range(1, len(values)):
+            before = (before + values[i - 1, column]) * links[i]
+            sums[i, column] += before
+        for i in range(len(values) - 1, 0, -1):
+            after = (after + values[i, column]) * links[i]
+            sums[i - 1, column] += after
+    return sums
+
+
+@kernel
+def key_contexts(evidence: np.ndarray, contexts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """For each sentence, the context of its word with most evidence."""
+    found, start = np.empty(len(lengths), np.uint8), 0
+    for sentence, length in enumerate(lengths):
+        found[sentence] = contexts[start + evidence[start : start + length].argmax()]
+        start += length
+    return found

@@ -1,0 +1,144 @@
+"""From records to a trained blend, and from a model file back to one."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from functools import partial
+
+import numpy as np
+
+from modeling.highlighting.blend.features import WORD, Features
+from modeling.highlighting.blend.highlighter import Blend, BlendHighlighter
+from modeling.highlighting.blend.lessons import Lessons, read
+from modeling.highlighting.blend.scorers import TOPIC, TRIGGER, Scorers
+from modeling.highlighting.blend.signals import (
+    RECORD_SIGNALS,
+    SENTENCE_SIGNALS,
+    WORD_SIGNALS,
+    key_contexts,
+    record_signals,
+    sentence_signals,
+    word_evidence,
+)
+from modeling.highlighting.blend.weighing import (
+    Calibration,
+    calibration,
+    sentence_weights,
+    wholeness,
+    word_weights,
+)
+from modeling.highlighting.corpus import MOST_CHARACTERS, within_budget
+from modeling.highlighting.interface import Example, Model, Parameters, Progress
+from modeling.text.vocabulary import lowered_words
+
+FOLDS = 4
+
+_WORDS_SHOWN = 40
+
+
+def train(
+    examples: Sequence[Example],
+    *,
+    seed: int,
+    settings: Mapping[str, float],
+    terms: Sequence[str],
+    progress: Progress,
+) -> Model:
+    rng = np.random.default_rng(seed)
+    drawn = within_budget(examples, MOST_CHARACTERS, rng)
+    lessons = read(drawn, terms, rng, progress)
+    sentences, scorers = lessons.sentences, Scorers(lessons, settings)
+    scores, evidence = _held_out(scorers, rng, progress)
+    everything = np.ones(len(drawn), bool)
+    weights, trace = scorers.fit(everything, rng, partial(progress, "Learning words", FOLDS, FOLDS + 1))
+
+    progress("Weighing the scorers", 0, 1)
+    # The topic's unit is its spread over a word of a negative record, and its zero is that word's mean.
+    negative = sentences.spread(~lessons.positive) & sentences.is_new
+    topic, lengths = scores[negative, TOPIC], sentences.lengths[negative]
+    mean = topic.sum() / lengths.sum()
+    spread = max(np.sqrt(((topic - mean * lengths) ** 2).sum() / lengths.sum()), 0.1)
+    scores[:, TOPIC] = (scores[:, TOPIC] - mean * sentences.lengths) / spread
+    weights[:, TOPIC] /= spread
+
+    signals = sentence_signals(sentences, scores, key_contexts(evidence, lessons.contexts, sentences.lengths))
+    of_sentences = sentence_weights(lessons, signals)
+    of_words = word_weights(lessons, signals @ of_sentences, evidence)
+    final = np.array([example.final for example in drawn])
+    fitted = calibration(lessons, *record_signals(sentences, scores), _stands_for(drawn, examples), final)
+    blend = Blend(float(mean / spread), of_sentences.tolist(), of_words.tolist(), wholeness(lessons))
+    highlighter = BlendHighlighter(lessons.features, weights.astype(np.float32), blend, fitted)
+    summary = {
+        "trace": trace,
+        "trace_title": "Log-likelihood of the labels and marks under the sampled triggers",
+        "words": _weightiest(drawn, lessons, weights),
+        "records": len(drawn),
+    }
+    return Model("blend", seed, dict(settings), summary, highlighter)
+
+
+def _held_out(
+    scorers: Scorers, rng: np.random.Generator, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each sentence's scores and each word's evidence, by scorers that did not see its record."""
+    lessons, sentences = scorers.lessons, scorers.lessons.sentences
+    dealt = np.lexsort((rng.random(len(lessons.positive)), lessons.finished, lessons.positive))
+    folds = np.argsort(dealt) % FOLDS
+    scores, evidence = np.empty((len(sentences.lengths), 3)), np.empty(len(lessons.numbers), np.float32)
+    for fold in range(FOLDS):
+        weights, _ = scorers.fit(folds != fold, rng, partial(progress, "Learning words", fold, FOLDS + 1))
+        held = sentences.spread(folds == fold)
+        words = np.repeat(held, sentences.lengths)
+        scores[held] = lessons.presence[held] @ weights.astype(np.float32)
+        evidence[words] = word_evidence(weights, lessons.numbers[words])
+    return scores, evidence
+
+
+def _stands_for(drawn: Sequence[Example], cohort: Sequence[Example]) -> np.ndarray:
+    """How many records of the cohort each drawn one stands for."""
+
+    def kind(example: Example) -> tuple[bool | None, bool, bool]:
+        return example.label, example.final, example.finished or bool(example.spans or example.rejected)
+
+    in_cohort, in_draw = Counter(map(kind, cohort)), Counter(map(kind, drawn))
+    return np.array([in_cohort[each] / in_draw[each] for each in map(kind, drawn)])
+
+
+def _weightiest(
+    examples: Sequence[Example], lessons: Lessons, weights: np.ndarray
+) -> list[list[str | float]]:
+    """The words whose plain mentions carry most evidence on average, each spelled as in some record."""
+    places = np.flatnonzero((lessons.contexts == 0) & (lessons.numbers[:, WORD] > 0))
+    words = lessons.numbers[places, WORD]
+    totals = np.bincount(words, word_evidence(weights, lessons.numbers)[places], len(weights))
+    means = totals / (np.bincount(words, minlength=len(weights)) + 5)
+    a_place = np.zeros(len(weights), int)
+    a_place[words] = places
+    starts = np.append(0, np.cumsum(lessons.sentences.total(lessons.sentences.lengths))).astype(int)
+    shown: list[list[str | float]] = []
+    for word in np.argsort(-means, kind="stable")[: min(_WORDS_SHOWN, np.count_nonzero(means > 0))]:
+        record = np.searchsorted(starts, a_place[word], "right") - 1
+        spelling = lowered_words(examples[record].text)[a_place[word] - starts[record]]
+        shown.append([spelling, round(float(means[word]), 3)])
+    return shown
+
+
+def restore(parameters: Parameters) -> BlendHighlighter:
+    """Checks what the kernels rely on, since they do not check their own indices."""
+    values, keys = parameters.values, parameters.arrays["keys"]
+    weights = np.ascontiguousarray(parameters.arrays["weights"], np.float32)
+    blend, fitted = Blend(**values["blend"]), Calibration(**values["calibration"])
+    numbers = np.hstack([*astuple(blend), *astuple(fitted)], dtype=float)
+    if not (
+        keys.dtype == np.uint64
+        and keys.ndim == 1
+        and (keys[1:] > keys[:-1]).all()
+        and weights.shape == (len(keys) + 1, 3)
+        and (weights[:, TRIGGER] >= 0).all()
+        and (len(blend.of_sentences), len(blend.of_words)) == (len(SENTENCE_SIGNALS), len(WORD_SIGNALS))
+        and len(fitted.weights) == len(fitted.drifts) == len(RECORD_SIGNALS)
+        and fitted.usual_words > 0
+        and all((np.abs(part) < 1e9).all() for part in (weights, numbers))
+    ):
+        raise ValueError("parameters of the wrong shape or range")
+    return BlendHighlighter(Features(keys), weights, blend, fitted)
