@@ -65,8 +65,8 @@ export function showAlert(problem, tone = "bad") {
 export function showSaveState({ unsaved, failure, handingIn, isDraft }) {
   const [state, isStuck] = [find("#save-state"), Boolean(unsaved && failure)];
   state.classList.toggle("bad", isStuck || handingIn === "failed");
-  if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
-  else if (handingIn === "failed") state.textContent = "Not saved";
+  if (handingIn === "failed") state.textContent = "Not saved";
+  else if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
   else if (unsaved || handingIn) state.textContent = "Saving…";
   else state.textContent = isDraft ? "Saved as a draft" : "Saved";
 }

@@ -66,7 +66,7 @@ class Review:
         admin.wait(admin.post(f"questions/{self.question}/weak-labels/", source="query", pattern=query))
         self.page = new_page(admin.url, admin)
         if train:
-            admin.wait(admin.post(f"questions/{self.question}/models/", method="regression"))
+            admin.wait(admin.post(f"questions/{self.question}/models/"))
         self.page.goto(f"/questions/{self.question}/review/")
         self.first = wait_until_read(self.page)
 
