@@ -68,6 +68,7 @@ export function reading(desk, pen) {
       repeats: true,
     },
     previous: { keys: ["K"], run: go((d) => d.step(-1)), repeats: true },
+    order: { keys: ["T"], help: "Passages by date, or the best first", run: go((d) => d.toggleOrder()) },
     nextNote: {
       keys: ["."],
       listed: ", .",

@@ -17,6 +17,7 @@ export class Desk {
   /** @type {Place[]} */
   found = [];
   showsRepeats = false;
+  isByDate = false;
   sawFullText = false;
   #chart;
   #folding;
@@ -65,10 +66,11 @@ export class Desk {
 
   /** The evidence that the filters keep, each at its first appearance among their notes. */
   get listed() {
-    return this.evidence.shown.flatMap((finding) => {
+    const listed = this.evidence.shown.flatMap((finding) => {
       const first = finding.all.find((place) => this.filters.keeps(place.index));
       return first === finding.all[0] ? finding : first ? { ...finding, ...first } : [];
     });
+    return this.isByDate ? listed.sort(inOrder) : listed;
   }
 
   /** The current passage if it is in view, or else the first text that is. */
@@ -172,6 +174,13 @@ export class Desk {
   toggleFullText() {
     this.isFull = !this.isFull;
     this.#refold();
+  }
+
+  /** The earliest passage is often the one that dates the event. */
+  toggleOrder() {
+    this.isByDate = !this.isByDate;
+    this.#panels.showTools();
+    if (this.listed.length) this.goTo(this.listed[0]);
   }
 
   toggleRepeats() {

@@ -95,9 +95,10 @@ export class Panels {
   }
 
   showTools() {
-    const { isFull, showsRepeats, filters, evidence } = this.#desk;
+    const { isFull, isByDate, showsRepeats, filters, evidence } = this.#desk;
     const button = (/** @type {string} */ name) => find(`[data-do=${name}]`, HTMLButtonElement);
     button("full").ariaPressed = String(isFull);
+    button("order").ariaPressed = String(isByDate);
     button("repeats").ariaPressed = String(showsRepeats);
     button("repeats").hidden = !isFull || !this.#chart.hasRepeats;
     button("filter").classList.toggle("primary", filters.leftOut > 0);

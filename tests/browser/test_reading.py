@@ -131,3 +131,9 @@ def test_an_admin_searches_the_records_by_id_or_words(start):
         page.keyboard.press("Enter")
         expect(page.locator("#findings a")).to_have_text(expected)
     assert "mother" not in page.url
+
+
+def test_one_key_goes_to_the_earliest_passage(start):
+    page = start(record("Ductal at first.", filler("hip"), "Ductal again.")).page
+    press(page, "j", "t", "d")
+    expect(page.locator("#event-date")).to_have_value("2010-06-01")
