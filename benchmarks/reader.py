@@ -39,7 +39,7 @@ UNTIL_PAINTED = """(test) => new Promise((done) => {
 MIDDLE_OF_A_LINE = """() => {
   const pane = document.querySelector("#text").getBoundingClientRect();
   const tops = [...document.querySelectorAll(".block")].map((block) => block.getBoundingClientRect());
-  const { left, top } = tops.find((rect) => rect.top > pane.top + 50);
+  const { left, top } = tops.find((rect) => rect.top > pane.top + 35);
   return [left + 20, top + 12];
 }"""
 ONE_BLOCK = """({ notes, passages }) => {
@@ -130,7 +130,7 @@ def work(watch: Stopwatch, name: str, address: str, is_pass: bool, run: int) -> 
     with watch.timing(f"add_{name}", "#save-state", "Saved"):
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x + 120, y)
+        page.mouse.move(x + 120, y, steps=3)
         page.mouse.up()
         if not is_pass:
             page.keyboard.press("m")

@@ -24,11 +24,10 @@ def hand_out(user: User, question: Question, task: str) -> Assignment | None:
     case = free.filter(pk__in=list(begun.values_list("case", flat=True))).first() or free.first()
     if case is None:
         return None
-    assignment, _ = Assignment.objects.get_or_create(
-        case=case, user=user, task=task, defaults={"highlight": lambda: _highlight_to_show(case, task)}
-    )
+    own = case.assignments.filter(user=user, task=task).first()
+    assignment = own or Assignment(case=case, user=user, task=task, highlight=_highlight_to_show(case, task))
     assignment.held_until = timezone.now() + LEASE
-    assignment.save(update_fields=["held_until"])
+    assignment.save(update_fields=["held_until"] if own else None)
     return assignment
 
 
