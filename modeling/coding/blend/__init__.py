@@ -1,0 +1,1 @@
+"""The default coder: phrases, descriptions and regressions, weighed on held-out reports."""

@@ -1,0 +1,73 @@
+"""The codes worth weighing for each report, and what speaks for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from modeling.coding.blend.judge import Signals
+
+PRIOR = {"mention_odds": 1.0, "margin": 4.0}
+LEAST_MENTION = -4.5
+LEAST_MARGIN = -0.95
+
+
+class Mentions(NamedTuple):
+    """Words `first` to `last` may mention `code`, with these log-odds."""
+
+    report: np.ndarray
+    code: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+    odds: np.ndarray
+
+    def plausible(self) -> "Mentions":
+        """The likeliest of each code's mentions at a place, unless even that is far-fetched."""
+        order = np.lexsort((-self.odds, self.first, self.code))
+        order = order[self.odds[order] > LEAST_MENTION]
+        opens = np.ones(len(order), bool)
+        opens[1:] = (np.diff(self.code[order]) != 0) | (self.first[order[1:]] > self.last[order[:-1]])
+        place = np.cumsum(opens)
+        best = order[np.lexsort((-self.odds[order], place))][opens]
+        return Mentions(*(column[best] for column in self))
+
+
+class Candidates(NamedTuple):
+    report: np.ndarray
+    code: np.ndarray
+    signals: Signals
+
+
+def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, support: np.ndarray) -> Candidates:
+    """`margins` is reports by the `learned` codes. `support` counts each code's training reports."""
+    codes = len(support)
+    best_margin = margins.max(1, initial=-2)
+    rows, columns = np.nonzero((margins > LEAST_MARGIN) | (margins == best_margin[:, None]))
+    mentioned = mentions.report * codes + mentions.code
+    pairs = np.union1d(mentioned, rows * codes + learned[columns])
+    report, code = np.divmod(pairs, codes)
+    pair = np.searchsorted(pairs, mentioned)
+    odds = np.full(len(pairs), LEAST_MENTION)
+    np.maximum.at(odds, pair, mentions.odds)
+    column = np.full(codes, -1)
+    column[learned] = np.arange(len(learned))
+    has_margin = column[code] >= 0
+    margin = np.full(len(pairs), -1.0)
+    margin[has_margin] = margins[report[has_margin], column[code[has_margin]]].clip(-2, 2)
+    score = np.maximum(odds, 3 * margin)
+    best = np.full(len(margins), -np.inf)
+    np.maximum.at(best, report, score)
+    signals = {
+        "mention": expit(odds),
+        "mention_odds": odds,
+        "mentions": np.log1p(np.bincount(pair, expit(mentions.odds), len(pairs))),
+        "unmentioned": odds == LEAST_MENTION,
+        "margin": np.maximum(margin + 1, 0),
+        "doubt": np.minimum(margin + 1, 0),
+        "unlearned": ~has_margin,
+        "support": np.log1p(support[code]) / 3,
+        "behind": (best[report] - score) / 3,
+        "leads": best[report] == score,
+        "others": np.log1p(np.bincount(report, expit(score), len(margins))[report] - expit(score) + 1e-9),
+    }
+    return Candidates(report, code, signals)

@@ -1,0 +1,98 @@
+"""The training reports, read once, from which any subset's record of each phrase can be counted."""
+
+import re
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from modeling.coding.blend.mentions import Record, is_whole
+from modeling.coding.blend.phrases import LONGEST_PHRASE, Phrase, collect
+from modeling.coding.blend.words import FAMILY, read, stem_key
+from modeling.coding.interface import Lesson
+from modeling.coding.systems import gist
+from modeling.text.words import WORD
+
+_NAME = re.compile(r"[^\W\d]{3}")
+_FILLERS = ENGLISH_STOP_WORDS - {"back", "front", "side", "full", "thick", "thin", "first", "third", "fire"}
+
+
+class Examples:
+    """`truth` is reports by codes. For each of `matches`, `right` says that it mentions its code."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        reports = lesson.reports
+        self.codes = sorted({*lesson.descriptions, *(code for report in reports for code in report.codes)})
+        numbers = {code: number for number, code in enumerate(self.codes)}
+        cells = [(row, numbers[code]) for row, report in enumerate(reports) for code in report.codes]
+        shape = len(reports), len(self.codes)
+        self.truth = sparse.csr_array((np.ones(len(cells)), np.array(cells, int).reshape(-1, 2).T), shape)
+        self.words = words = read([report.report for report in reports])
+
+        spans = [
+            (row, numbers[code], *words.within(row, start, end))
+            for row, report in enumerate(reports)
+            for start, end, code in report.spans
+        ]
+        self.spans = [span for span in spans if span[2] < span[3]]
+        known: dict[Phrase, int] = {}
+        sources = set()
+        for row, code, low, high in self.spans:
+            if high - low <= LONGEST_PHRASE:
+                phrase = Phrase(tuple(sorted(set(words.stem[low:high].tolist()))), code, False)
+                denied = words.context[high - 1] >= FAMILY
+                sources.add((row, known.setdefault(phrase, len(known)), denied))
+        self._sources = np.array(sorted(sources), int).reshape(-1, 3).T
+        described = (
+            _described(code, lesson.descriptions.get(code, ""), numbers[code]) for code in self.codes
+        )
+        self.phrases = collect([*known, *(phrase for phrase in described if phrase.stems)], words)
+
+        self.matches = self.phrases.find(words)
+        self.report = words.report[self.matches.anchor]
+        self._judge_matches()
+
+    def record(self, seen: np.ndarray) -> Record:
+        """Counted over the reports where `seen` is true."""
+        size = len(self.phrases.code)
+
+        def count(phrases: np.ndarray) -> np.ndarray:
+            return np.bincount(phrases, minlength=size).astype(np.int32)
+
+        def reports(rows: np.ndarray) -> np.ndarray:
+            return count(np.unique(self.report[rows] * size + self.matches.phrase[rows]) % max(size, 1))
+
+        row, phrase, denied = self._sources
+        said = seen[self.report] & is_whole(self.matches, self.phrases)
+        said &= self.words.context[self.matches.anchor] < FAMILY
+        return Record(
+            underlined=count(phrase[seen[row]]),
+            denied=count(phrase[seen[row] & (denied > 0)]),
+            said=reports(said),
+            coded=reports(said & self._coded),
+            matched=count(self.matches.phrase[said]),
+            marked=count(self.matches.phrase[said & self.right]),
+        )
+
+    def has(self, report: np.ndarray, code: np.ndarray) -> np.ndarray:
+        cells = self.truth.tocoo()
+        return np.isin(report * len(self.codes) + code, cells.row.astype(int) * len(self.codes) + cells.col)
+
+    def _judge_matches(self) -> None:
+        size, code = len(self.codes), self.phrases.code[self.matches.phrase]
+        self._coded = self.has(self.report, code)
+        marked = [word * size + one for _, one, low, high in self.spans for word in range(low, high)]
+        shown = np.isin(self.report * size + code, [row * size + one for row, one, _, _ in self.spans])
+        affirmed = self.words.context[self.matches.anchor] < FAMILY
+        self.right = np.where(
+            shown, np.isin(self.matches.anchor * size + code, marked), self._coded & affirmed
+        )
+
+
+def _described(code: str, description: str, number: int) -> Phrase:
+    """A code such as "Pleural effusion" describes itself."""
+    text = gist(description or (code if _NAME.search(code) else "")).replace("_", " ")
+    stems = {
+        stem_key(word) for word in WORD.findall(text.lower())[: 3 * LONGEST_PHRASE] if word not in _FILLERS
+    }
+    return Phrase(tuple(sorted(stems)), number, True)

@@ -1,0 +1,66 @@
+"""A small neural network that turns signals into a probability, starting from weights set by hand.
+
+With no examples it is the logistic regression given by those weights, and it leaves them as examples allow.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+HIDDEN = 24
+SHRINKAGE = 3.0
+ITERATIONS = 150
+
+Signals = Mapping[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """The log-odds of signals x are `x @ direct + relu(x @ inner) @ outer`."""
+
+    direct: np.ndarray
+    inner: np.ndarray
+    outer: np.ndarray
+
+    def log_odds(self, signals: Signals) -> np.ndarray:
+        rows = _rows(signals)
+        return rows @ self.direct + np.maximum(rows @ self.inner, 0) @ self.outer
+
+
+def fit(
+    signals: Signals, right: np.ndarray, prior: Mapping[str, float], seed: int, heartbeat: Callable[[], None]
+) -> Judge:
+    from scipy.optimize import minimize
+
+    rows, width = _rows(signals), len(signals) + 1
+    centre = np.zeros(width * (HIDDEN + 1) + HIDDEN)
+    centre[:width] = [prior.get(name, 0) for name in ("bias", *signals)]
+
+    def unpacked(flat: np.ndarray) -> Judge:
+        direct, inner, outer = np.split(flat.astype(np.float32), [width, len(flat) - HIDDEN])
+        return Judge(direct, inner.reshape(width, HIDDEN), outer)
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        heartbeat()
+        judge, drift = unpacked(flat), flat - centre
+        hidden = np.maximum(rows @ judge.inner, 0)
+        odds = rows @ judge.direct + hidden @ judge.outer
+        error = expit(odds) - right
+        inner = (rows * error[:, None]).T @ (hidden > 0).astype(np.float32) * judge.outer
+        gradient = np.concatenate([error @ rows, inner.ravel(), error @ hidden])
+        misfit = np.logaddexp(0, np.where(right, -odds, odds)).sum(dtype=float)
+        return misfit + SHRINKAGE * drift @ drift / 2, gradient + SHRINKAGE * drift
+
+    if not len(rows):
+        return unpacked(centre)
+    start = centre + np.random.default_rng(seed).normal(0, 0.2, len(centre)) * (
+        np.arange(len(centre)) >= width
+    )
+    return unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS}).x)
+
+
+def _rows(signals: Signals) -> np.ndarray:
+    columns = list(signals.values())
+    return np.stack([np.ones(len(columns[0])), *columns], axis=1, dtype=np.float32)

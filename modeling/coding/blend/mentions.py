@@ -1,0 +1,112 @@
+"""What speaks for and against a match being a real mention of its code."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from modeling.coding.blend.judge import Signals
+from modeling.coding.blend.phrases import Matches, Phrases
+from modeling.coding.blend.words import FAMILY, HYPOTHETICAL, NEGATED, Words
+from modeling.highlighting.compiled import kernel
+
+PRIOR = {
+    "bias": 0.8,
+    "missing": -6.0,
+    "gaps": -0.5,
+    "record": 0.8,
+    "negated": -6.0,
+    "family": -5.0,
+    "hypothetical": -2.0,
+    "outdone": -3.0,
+    "ties": -1.0,
+}
+
+
+class Record(NamedTuple):
+    """For each phrase, counts over the training reports.
+
+    It was `underlined` in so many, `denied` of them under a negation. It was affirmed whole in `said`, and
+    `coded` of those had its code. Of its `matched` occurrences in reports that have underlinings, `marked`
+    were underlined for its code.
+    """
+
+    underlined: np.ndarray
+    denied: np.ndarray
+    said: np.ndarray
+    coded: np.ndarray
+    matched: np.ndarray
+    marked: np.ndarray
+
+
+def is_whole(matches: Matches, phrases: Phrases) -> np.ndarray:
+    return matches.found == phrases.length[matches.phrase]
+
+
+def signals(words: Words, phrases: Phrases, record: Record, matches: Matches) -> Signals:
+    underlined, denied, said, coded, matched, marked = (counts[matches.phrase] for counts in record)
+    weight = phrases.weight[matches.phrase]
+    gaps = np.log1p(matches.last - matches.first + 1 - matches.found)
+    context = np.maximum(words.context[matches.anchor], words.context[matches.last])
+    # "No acute disease" may itself be what people underline.
+    expected = denied / np.maximum(underlined, 1)
+    precision = np.log((coded + 0.5) / (said - coded + 0.5))
+    marking = np.log((marked + 0.5) / (matched - marked + 0.5))
+    strength = weight * (2 * matches.coverage - 1) - gaps
+    code = phrases.code[matches.phrase]
+    longer, ties = _rivals(matches.first, matches.last, matches.anchor, code, strength)
+    better, _ = _rivals(
+        matches.first, matches.last, matches.anchor, code, marking - 6 * (1 - matches.coverage) - gaps
+    )
+    return {
+        "missing": 1 - matches.coverage,
+        "partial": ~is_whole(matches, phrases),
+        "gaps": gaps,
+        "weight": weight / 10,
+        "single": matches.found == 1,
+        "described": phrases.described[matches.phrase],
+        "underlined": np.log1p(underlined),
+        "said": np.log1p(said) / 2,
+        "record": precision,
+        "marking": marking,
+        "negated": np.where(context == NEGATED, 1 - expected, expected),
+        "family": (context == FAMILY) * (1 - expected),
+        "hypothetical": context == HYPOTHETICAL,
+        "outdone": np.tanh(np.maximum(longer, 0) / 2),
+        "ties": np.log1p(ties),
+        "bettered": np.tanh(better / 3),
+    }
+
+
+def _rivals(
+    first: np.ndarray, last: np.ndarray, anchor: np.ndarray, code: np.ndarray, score: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How far the best match of another code over each anchor is ahead, and how many are level."""
+    return _contest(
+        first, last, anchor, code, score, np.argsort(-score, kind="stable"), int(last.max(initial=0)) + 1
+    )
+
+
+@kernel
+def _contest(
+    first: np.ndarray,
+    last: np.ndarray,
+    anchor: np.ndarray,
+    code: np.ndarray,
+    score: np.ndarray,
+    best_first: np.ndarray,
+    words: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    leader, best, second = np.full(words, -1), np.full(words, -np.inf), np.full(words, -np.inf)
+    level = np.zeros(words)
+    for match in best_first:
+        for word in range(first[match], last[match] + 1):
+            if leader[word] < 0:
+                leader[word], best[word] = code[match], score[match]
+            elif leader[word] != code[match]:
+                second[word] = max(second[word], score[match])
+                level[word] += score[match] > best[word] - 1e-6
+    ahead, ties = np.empty(len(score)), np.empty(len(score))
+    for match, word in enumerate(anchor):
+        ahead[match] = (second[word] if leader[word] == code[match] else best[word]) - score[match]
+        ties[match] = level[word]
+    return ahead, ties

@@ -1,0 +1,99 @@
+"""Reports as flat arrays with an element for each word. A word is known only by a 64-bit key."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+
+import numpy as np
+
+from modeling.coding.interface import Report
+from modeling.coding.sections import laid_out
+from modeling.text.context import scopes
+from modeling.text.sentences import sentence_spans
+from modeling.text.vocabulary import word_offsets
+
+AFFIRMED, HYPOTHETICAL, FAMILY, NEGATED = range(4)
+_CONTEXTS = {"hypothetical": HYPOTHETICAL, "family": FAMILY, "negated": NEGATED}
+_LONGEST_WORD = 60
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|[aeiouy]{0,2}s?)$")
+
+
+@dataclass(frozen=True)
+class Words:
+    """`first[r]:first[r + 1]` are the words of report r. Sentences are numbered across reports."""
+
+    first: np.ndarray
+    report: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    stem: np.ndarray
+    sentence: np.ndarray
+    section: np.ndarray
+    context: np.ndarray
+
+    @property
+    def reports(self) -> int:
+        return len(self.first) - 1
+
+    def within(self, report: int, start: int, end: int) -> tuple[int, int]:
+        """The range of the words that code points `start:end` of a report touch."""
+        low, high = self.first[report : report + 2]
+        return (
+            low + np.searchsorted(self.end[low:high], start, "right"),
+            low + np.searchsorted(self.start[low:high], end),
+        )
+
+
+def read(reports: Sequence[Report]) -> Words:
+    columns = [_columns(report) for report in reports]
+    lengths = [len(one[0]) for one in columns]
+    start, end, stem, opens, section, context = map(
+        np.concatenate, zip(*columns, _columns(Report("")), strict=True)
+    )
+    first, owner = np.cumsum([0, *lengths]), np.repeat(np.arange(len(reports)), lengths)
+    return Words(first, owner, start, end, stem, np.cumsum(opens), section, context)
+
+
+def key(text: str) -> int:
+    digest = blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
+
+
+def joined(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
+    """A key for each ordered pair of keys."""
+    mixed = (first ^ (first >> 29)) * 0x2545F4914F6CDD1D + second
+    return (mixed ^ (mixed >> 32)) * 0x1B03738712FAD5C9
+
+
+@lru_cache(2**18)
+def stem_key(word: str) -> int:
+    """Case, accents and the endings of number and gender are dropped, by one rule for all languages."""
+    letters = unicodedata.normalize("NFKD", word[:_LONGEST_WORD].casefold())
+    return key(_ENDING.sub("", "".join(one for one in letters if not unicodedata.combining(one)), 1))
+
+
+def positions(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Where each key is in the sorted array `known`, or -1."""
+    if not len(known):
+        return np.full(len(keys), -1)
+    found = np.searchsorted(known, keys).clip(max=len(known) - 1)
+    return np.where(known[found] == keys, found, -1)
+
+
+def _columns(report: Report) -> tuple[np.ndarray, ...]:
+    text, sections = laid_out(report)
+    start, end = word_offsets(text)
+    words = [text[low:high] for low, high in zip(start.tolist(), end.tolist(), strict=True)]
+    stem = np.fromiter(map(stem_key, words), np.int64, len(words))
+    opens = np.zeros(len(words) + 1, bool)
+    opens[np.searchsorted(start, [0, *(span[0] for span in sentence_spans(text))])] = True
+    names = np.array([key(section.name) for section in sections], np.int64)
+    section = names[np.searchsorted([section.start for section in sections], start, "right") - 1]
+    context = np.zeros(len(words), np.int8)
+    for scope in scopes(text):
+        governed = context[slice(*np.searchsorted(start, scope[:2]))]
+        np.maximum(governed, _CONTEXTS[scope.tag], out=governed)
+    return start, end, stem, opens[:-1], section, context

@@ -1,0 +1,119 @@
+"""The coding methods, and the checks that come before any of them trains."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol, cast
+
+from modeling.coding.interface import CodedReport, Coder, Lesson, Parameters, Progress, Suggester, silent
+from modeling.coding.settings import BLEND, Setting
+from modeling.errors import Refusal
+from modeling.text.words import WORD
+
+FEWEST_REPORTS = 3
+
+
+class Implementation(Protocol):
+    """The two functions in a method's module."""
+
+    def train(self, lesson: Lesson) -> Suggester: ...
+
+    def restore(self, parameters: Parameters) -> Suggester: ...
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    settings: Sequence[Setting]
+    module: str
+    reads_descriptions: bool = False
+
+    def implementation(self) -> Implementation:
+        return cast(Implementation, import_module(self.module))
+
+
+METHODS: Mapping[str, Method] = {
+    "blend": Method(
+        title="Blend",
+        summary="Weighs underlined phrases, the codes' descriptions, negation and a regression for each "
+        "code; the best choice, and the only one that needs no coded reports.",
+        settings=BLEND,
+        module="modeling.coding.blend.training",
+        reads_descriptions=True,
+    ),
+}
+DEFAULT_METHOD = "blend"
+
+
+def check_settings(method: str, given: Mapping[str, object] | None) -> dict[str, float]:
+    """The given settings as numbers, with the defaults. Those left to the data are absent."""
+    if method not in METHODS:
+        raise Refusal(f"There is no coding method {method!r}. Choose from: {', '.join(METHODS)}.")
+    known = {setting.name: setting for setting in METHODS[method].settings}
+    if unknown := [name for name in given or {} if name not in known]:
+        raise Refusal(f"The method {method} has no setting {unknown[0]!r}. It has: {', '.join(known)}.")
+    defaults = {name: setting.default for name, setting in known.items() if setting.default is not None}
+    return defaults | {
+        name: known[name].checked(value) for name, value in (given or {}).items() if value not in (None, "")
+    }
+
+
+def check_enough(
+    reports: Sequence[CodedReport],
+    *,
+    method: str = DEFAULT_METHOD,
+    descriptions: Mapping[str, str] | None = None,
+) -> None:
+    """Refuse, saying what is missing, unless the method can learn from these."""
+    if descriptions and METHODS[method].reads_descriptions:
+        return
+    coded = sum(1 for report in reports if (report.codes or report.spans) and _has_words(report))
+    if coded < FEWEST_REPORTS:
+        raise Refusal(
+            f"Training needs at least {FEWEST_REPORTS} reports with text and a code, and has {coded}. "
+            f"Code {FEWEST_REPORTS - coded} more."
+        )
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise Refusal(f"The seed must be 0 or more, not {seed}.")
+
+
+def usable(reports: Sequence[CodedReport]) -> list[CodedReport]:
+    """The reports that have words, each with its codes in order. An underlined code is one of them."""
+    return [
+        CodedReport(one.text, sorted({*one.codes, *(span[2] for span in one.spans)}), one.sections, one.spans)
+        for one in reports
+        if _has_words(one)
+    ]
+
+
+def train(
+    reports: Sequence[CodedReport],
+    *,
+    method: str = DEFAULT_METHOD,
+    seed: int = 0,
+    settings: Mapping[str, object] | None = None,
+    descriptions: Mapping[str, str] | None = None,
+    terms: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> Coder:
+    """`descriptions` is the whole list of codes. `terms` replaces the medical terms drawn from ICD."""
+    checked = check_settings(method, settings)
+    check_seed(seed)
+    check_enough(reports, method=method, descriptions=descriptions)
+    reports = usable(reports)
+    lesson = Lesson(reports, descriptions or {}, terms, checked, seed, progress)
+    summary = {
+        "reports": len(reports),
+        "codes": len({code for report in reports for code in report.codes}),
+        "underlinings": sum(len(report.spans) for report in reports),
+        "descriptions": len(lesson.descriptions) if METHODS[method].reads_descriptions else 0,
+    }
+    return Coder(method, seed, checked, summary, METHODS[method].implementation().train(lesson))
+
+
+def _has_words(report: CodedReport) -> bool:
+    return any(map(WORD.search, (report.text, *report.sections.values())))

@@ -1,0 +1,74 @@
+"""A model as bytes: a zip of `model.json` and one `.npy` file for each array. Never a pickle."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass
+from tokenize import TokenError
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from modeling.errors import Refusal
+
+if TYPE_CHECKING:
+    import numpy as np
+
+LARGEST_UNPACKED = 2**30
+
+Header = Mapping[str, Any]
+Arrays = Mapping[str, "np.ndarray"]
+Restored = TypeVar("Restored")
+
+_HEADER = "model.json"
+# What zipfile, json, numpy and a method's own checks raise at bytes that are not what they expect.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, TokenError, EOFError, OSError, RuntimeError, MemoryError)
+_WRONG_CONTENT = (LookupError, TypeError, ValueError, OverflowError)
+
+
+@dataclass(frozen=True)
+class ModelFormat:
+    """One kind of model file. `title` names it in messages."""
+
+    name: str
+    version: int
+    title: str
+    methods: Container[str]
+
+    def pack(self, header: Header, arrays: Arrays) -> bytes:
+        """The same model always gives the same bytes."""
+        import numpy as np
+
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            stamped = {**header, "format": self.name, "version": self.version}
+            text = json.dumps(stamped, sort_keys=True, allow_nan=False)
+            # A bare ZipInfo carries a fixed date.
+            archive.writestr(zipfile.ZipInfo(_HEADER), text, zipfile.ZIP_DEFLATED)
+            for name, array in sorted(arrays.items()):
+                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+                    np.save(member, array, allow_pickle=False)
+        return buffer.getvalue()
+
+    def unpack(self, data: bytes, restore: Callable[[Header, Arrays], Restored]) -> Restored:
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                return restore(*self._read(archive))
+        except (*_DAMAGE, *_WRONG_CONTENT) as error:
+            raise Refusal(f"This is not a Chartlight {self.title}, or it is damaged.") from error
+
+    def _read(self, archive: zipfile.ZipFile) -> tuple[Header, Arrays]:
+        import numpy as np
+
+        if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+            raise Refusal(f"This file unpacks to over {LARGEST_UNPACKED // 2**20:,} MB, more than any model.")
+        header = json.loads(archive.read(_HEADER))
+        if header["format"] != self.name:
+            raise ValueError("another kind of file")
+        if header["version"] > self.version or header["method"] not in self.methods:
+            raise Refusal("This model was made by a newer Chartlight. Upgrade, or train it again.")
+        return header, {
+            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+            if name != _HEADER
+        }
