@@ -86,7 +86,7 @@ class Coder:
 
     def suggest(self, reports: Sequence[Report]) -> list[list[Suggestion]]:
         """For each report, the chosen codes and then a few plausible others, best first."""
-        found = []
+        found: list[list[Suggestion]] = []
         for start in range(0, len(reports), _REPORTS_AT_ONCE):
             batch = reports[start : start + _REPORTS_AT_ONCE]
             found.extend(map(_shortlist, batch, self.suggester.suggest(batch)))

@@ -76,7 +76,7 @@ def _by_words(descriptions: Mapping[str, str], words: list[str], limit: int) -> 
 
 _ASIDE = re.compile(
     r"""\([^()]*\) | \[[^\[\]]*\]
-    | ,[^,]*\b(?:unspecified|not\ specified|not\ elsewhere\ classified|uncomplicated|initial\ encounter)\b[^,]*
+    | ,[^,]*\b(?:unspecified|not\ specified|not\ elsewhere|uncomplicated|initial\ encounter)\b[^,]*
     | \b(?:without|not\ elsewhere|not\ otherwise)\b[^,]* | \bunspecified\b""",
     re.VERBOSE | re.IGNORECASE,
 )

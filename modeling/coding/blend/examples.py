@@ -14,7 +14,7 @@ from modeling.coding.systems import gist
 from modeling.text.words import WORD
 
 _NAME = re.compile(r"[^\W\d]{3}")
-_FILLERS = ENGLISH_STOP_WORDS - {"back", "front", "side", "full", "thick", "thin", "first", "third", "fire"}
+_FILLERS = ENGLISH_STOP_WORDS - {"back", "front", "side", "full", "thick", "thin", "first", "third", "other"}
 
 
 class Examples:

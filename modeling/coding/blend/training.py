@@ -76,7 +76,7 @@ def _stacked(parts: Sequence[judge.Signals]) -> judge.Signals:
 
 
 def _threshold(probabilities: np.ndarray, right: np.ndarray, wanted: int) -> float:
-    """For calibrated probabilities, F is highest at a threshold of half that F. Few reports leave it near 0.5."""
+    """With calibrated probabilities, F is highest at a threshold of half that F."""
     hits = np.cumsum(right[np.argsort(-probabilities)])
     best = ((2 * hits + 100) / (np.arange(1, len(hits) + 1) + wanted + 100)).max(initial=0.7)
     return float(best / 2)
