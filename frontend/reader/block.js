@@ -4,7 +4,7 @@
 import { element } from "../dom.js";
 import { wholeCharacter } from "./words.js";
 
-// The browser lays out only the blocks in view, so they are kept to about a screen.
+// About a screen, since the browser lays out a whole block if any of it is in view.
 const USUAL_LENGTH = 1500;
 const LONGEST = 6000;
 const CHARACTERS_ON_A_LINE = 70;
@@ -23,12 +23,11 @@ export class Block {
     this.place = place;
     // A lone CR ends a line in old files but not on a page. Swapping it keeps every offset.
     this.#text = noteText.slice(place.start, place.end).replace(/\r(?!\n)/g, "\n");
-    const lines = Math.max(
+    this.lines = Math.max(
       this.#text.split("\n").length - 1,
       Math.ceil(this.#text.length / CHARACTERS_ON_A_LINE),
     );
     this.element = element("p", { className: "block" });
-    this.element.style.containIntrinsicBlockSize = `auto ${lines}lh`;
   }
 
   /**

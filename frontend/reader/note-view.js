@@ -15,10 +15,16 @@ import { countWords, trimmed } from "./words.js";
  * @property {((index: number) => void) | undefined} takeDate
  */
 
+// The browser skips what is out of view, but watching a box costs time on every frame. So a note is
+// skipped whole, and only a longer one block by block.
+const LINES_IN_A_BOX = 150;
+
 export class NoteView {
   /** @type {Block[]} */
   blocks = [];
   element = element("section", { className: "note" });
+  /** Each block's first line, and the note's last, by estimate. @type {number[]} */
+  #lines = [1];
   #chart;
   #actions;
 
@@ -44,10 +50,29 @@ export class NoteView {
       for (const block of Block.covering({ index, ...stretch }, text)) {
         this.blocks.push(block);
         this.element.append(block.element);
+        this.#lines.push(this.#length + block.lines + 1);
       }
       reached = stretch.end;
     }
     this.#fold({ index, start: reached, end: text.length });
+    if (this.#length <= LINES_IN_A_BOX) makeSkippable(this.element, this.#length + 1);
+    else for (const block of this.blocks) makeSkippable(block.element, block.lines);
+  }
+
+  /**
+   * Roughly how far down the sheet a place is, without having it laid out.
+   * @param {Block} block
+   * @param {Place} place
+   */
+  depthOf(block, { start }) {
+    const share = Math.max(0, start - block.place.start) / (block.place.end - block.place.start);
+    if (this.#length > LINES_IN_A_BOX) return block.element.offsetTop + share * block.element.offsetHeight;
+    const line = this.#lines[this.blocks.indexOf(block)] + share * block.lines;
+    return this.element.offsetTop + (line / this.#length) * this.element.offsetHeight;
+  }
+
+  get #length() {
+    return this.#lines[this.#lines.length - 1];
   }
 
   /** @param {Stretch[]} shown */
@@ -104,4 +129,12 @@ export function foldedNotes(chart, indices, actions) {
  */
 function quietButton(className, label, onclick) {
   return element("button", { className, tabIndex: -1, onclick }, label);
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {number} lines its height until it has been laid out
+ */
+function makeSkippable(box, lines) {
+  box.style.cssText = `content-visibility: auto; contain-intrinsic-block-size: auto ${1.6 * lines}rem`;
 }

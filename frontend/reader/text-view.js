@@ -130,12 +130,10 @@ export class TextView {
     return range.getBoundingClientRect();
   }
 
-  /** @param {Place} place roughly how far down the sheet it is, without having it laid out */
+  /** @param {Place} place */
   depthOf(place) {
     const [block] = this.#blocksAt(place);
-    if (!block) return null;
-    const share = Math.max(0, place.start - block.place.start) / (block.place.end - block.place.start);
-    return block.element.offsetTop + share * block.element.offsetHeight;
+    return block ? this.#notes[place.index].depthOf(block, place) : null;
   }
 
   /** @param {Place} place */
