@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from modeling.coding.interface import CodedReport, Progress, silent
+from modeling.coding.interface import CodedReport, Progress, Table, silent
 from modeling.coding.methods import DEFAULT_METHOD, FEWEST_REPORTS, check_seed, train, usable
 from modeling.errors import Refusal
 
@@ -49,6 +49,20 @@ def cross_validate(
             chosen.append([suggestion.code for suggestion in suggestions if suggestion.chosen])
     progress("Cross-validating", len(parts), len(parts))
     return {"folds": len(parts), "reports": len(reports)} | measured(wanted, chosen)
+
+
+def run_experiment(
+    reports: Sequence[CodedReport],
+    *,
+    seed: int = 0,
+    descriptions: Mapping[str, str] | None = None,
+    terms: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> list[Table]:
+    """The paper's three tables. Only the blend, shown beside its classifiers, reads `descriptions`."""
+    from modeling.coding.paper import experiment
+
+    return experiment.run(reports, seed, descriptions or {}, terms, progress)
 
 
 def splits(reports: Sequence[CodedReport], folds: int, seed: int) -> Iterator[tuple[list[int], list[int]]]:

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from modeling.coding.interface import CodedReport, Coder, Lesson, Parameters, Progress, Suggester, silent
-from modeling.coding.settings import BLEND, Setting
+from modeling.coding.settings import BLEND, C45, FEATURES, Setting
 from modeling.errors import Refusal
 from modeling.text.words import WORD
 
@@ -41,6 +41,18 @@ METHODS: Mapping[str, Method] = {
         settings=BLEND,
         module="modeling.coding.blend.training",
         reads_descriptions=True,
+    ),
+    "c45": Method(
+        title="C4.5 decision trees",
+        summary="A decision tree for each code, which can be read as rules.",
+        settings=C45,
+        module="modeling.coding.paper.c45",
+    ),
+    "naive-bayes": Method(
+        title="Naive Bayes",
+        summary="A baseline that treats the words as independent.",
+        settings=FEATURES,
+        module="modeling.coding.paper.naive_bayes",
     ),
 }
 DEFAULT_METHOD = "blend"
