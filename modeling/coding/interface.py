@@ -66,6 +66,9 @@ class Lesson:
 
 
 class Suggester(Protocol):
+    @property
+    def codes(self) -> list[str]: ...
+
     def suggest(self, reports: Sequence[Report]) -> list[list[Suggestion]]:
         """For each report, in any order, the codes that are chosen or reach `LEAST_PLAUSIBLE`."""
 
@@ -83,6 +86,11 @@ class Coder:
     settings: dict[str, float]
     summary: dict[str, Any]
     suggester: Suggester
+
+    @property
+    def codes(self) -> list[str]:
+        """All that it can suggest."""
+        return self.suggester.codes
 
     def suggest(self, reports: Sequence[Report]) -> list[list[Suggestion]]:
         """For each report, the chosen codes and then a few plausible others, best first."""
