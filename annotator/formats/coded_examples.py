@@ -15,7 +15,7 @@ MOST_SECTIONS = 200
 
 
 def read_coded(path: Path, descriptions: Mapping[str, str]) -> list[CodedReport]:
-    """The reports that have been coded, with one spelling for each code: the list's, or else the commonest."""
+    """The coded reports, with one spelling for each code: the list's, or else the commonest."""
     reports = [report for report in _read(path, _coded) if report]
     typed = Counter(
         code for report in reports for code in (*report.codes, *(span[2] for span in report.spans))

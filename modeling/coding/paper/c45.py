@@ -11,7 +11,7 @@ from modeling.coding.paper.features import Features
 from modeling.coding.paper.growing import LEAF, Cells, Tree, grow
 from modeling.coding.paper.pruning import compact, descend, prune_by_reduced_error, prune_pessimistically
 from modeling.coding.paper.suggester import PaperSuggester, Problem, restored, trained
-from modeling.coding.settings import PRUNINGS
+from modeling.coding.settings import PRUNINGS, WEIGHTINGS
 from modeling.model_file import Arrays
 
 HELD_OUT_PARTS = 3
@@ -74,13 +74,14 @@ def fit(problem: Problem) -> Trees:
     settings = problem.settings
     pruning, generator = PRUNINGS[int(settings["pruning"])], np.random.default_rng(problem.seed)
     cells, columns = Cells.of(problem.matrix), problem.matrix.tocsc()
+    numeric = WEIGHTINGS[int(settings["weighting"])] != "binary"
     trees = []
     for labels in problem.labels():
         rows = np.arange(len(labels))
         if pruning == "reduced-error":
             held_out = np.lexsort((generator.random(len(rows)), labels))[HELD_OUT_PARTS - 1 :: HELD_OUT_PARTS]
             rows = np.setdiff1d(rows, held_out)
-        tree = grow(cells, labels, rows, int(settings["smallest_leaf"]))
+        tree = grow(cells, labels, rows, int(settings["smallest_leaf"]), numeric)
         if pruning == "reduced-error":
             prune_by_reduced_error(tree, columns, labels, held_out)
         elif pruning == "pessimistic":

@@ -52,7 +52,7 @@ def run(
             "Pruning",
             "C4.5 setting",
             prunings,
-            "With the best features. A setting picked by these figures will do a little worse on new reports.",
+            "With the best features. A setting picked by these figures will do worse on new reports.",
         ),
     ]
 
@@ -114,8 +114,8 @@ def _choose_features(trials: _Trials) -> tuple[Table, Settings, Result]:
             best = scores[top], {**kept, **weightings[top]}, results[top]
         rows.append([title, *(round(score, 3) for score in scores), "kept" if helps else "dropped"])
     note = (
-        f"Micro-F of C4.5 by {len(trials.folds)}-fold cross-validation on {len(trials.reports):,} reports. Each "
-        "row adds a step to those kept above it. A step that lowers the best F is dropped."
+        f"Micro-F of C4.5 by {len(trials.folds)}-fold cross-validation on {len(trials.reports):,} reports. "
+        "Each row adds a step to those kept above it. A step that lowers the best F is dropped."
     )
     return Table("Features", ["Features", *_WEIGHTING_TITLES, "Step"], rows, note), *best[1:]
 

@@ -1,4 +1,4 @@
-"""Growing a C4.5 tree (Quinlan 1993, release 8) for two classes, on sparse features that are never negative."""
+"""Growing a C4.5 tree (Quinlan 1993, release 8) for two classes, on sparse features of 0 or more."""
 
 from typing import NamedTuple
 
@@ -42,9 +42,13 @@ class Tree(NamedTuple):
     counts: np.ndarray
 
 
-def grow(cells: Cells, labels: np.ndarray, rows: np.ndarray, smallest_leaf: int) -> Tree:
-    """Grow on the given rows, then drop the tests that do not lower the errors on them."""
-    feature, threshold, low, high, counts = _grow(*cells, labels.astype(np.int64), rows.copy(), smallest_leaf)
+def grow(cells: Cells, labels: np.ndarray, rows: np.ndarray, smallest_leaf: int, numeric: bool) -> Tree:
+    """Grow on the given rows, then drop the tests that do not lower the errors on them.
+
+    `numeric` features get C4.5's extra guards against lucky thresholds. Others must be 0 or 1.
+    """
+    grown = _grow(*cells, labels.astype(np.int64), rows.copy(), smallest_leaf, numeric)
+    feature, threshold, low, high, counts = grown
     errors = counts.min(1)
     for node in np.flatnonzero(feature != LEAF)[::-1]:
         below = errors[low[node]] + errors[high[node]]
@@ -63,6 +67,7 @@ def _grow(
     labels: np.ndarray,
     rows: np.ndarray,
     smallest: int,
+    numeric: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Each node owns a range of `rows` and a range of `owned`, its cells in their first order."""
     size = 2 * len(rows) + 1
@@ -81,8 +86,10 @@ def _grow(
         counts[node, 0], counts[node, 1] = total - positives, positives
         if total < 2 * smallest or positives == 0 or positives == total:
             continue
-        side = max(smallest, min(0.1 * total / 2, _LARGEST_SMALLEST_SIDE))
-        lowest, end, cut = _best_test(row, column, value, labels, mine, total, positives, side, n_log_n)
+        side = max(smallest, min(0.1 * total / 2, _LARGEST_SMALLEST_SIDE) if numeric else 0.0)
+        lowest, end, cut = _best_test(
+            row, column, value, labels, mine, total, positives, side, numeric, n_log_n
+        )
         if lowest < 0:
             continue
         feature[node] = column[mine[lowest]]
@@ -107,6 +114,7 @@ def _best_test(
     total: int,
     positives: int,
     side: float,
+    numeric: bool,
     n_log_n: np.ndarray,
 ) -> tuple[int, int, float]:
     """Of the tests with at least average gain, that with the best gain ratio.
@@ -114,7 +122,8 @@ def _best_test(
     Gives the range of `mine` that lies above its cut, or -1 for none, and the cut.
     """
     before = _entropy(positives, total, n_log_n)
-    tests, gains, end = [], 0.0, 0
+    tests = []
+    gains, useless, end = 0.0, 0, 0
     while end < len(mine):
         start, high_positives = end, 0
         while end < len(mine) and column[mine[end]] == column[mine[start]]:
@@ -138,9 +147,11 @@ def _best_test(
         if gain > _TINY:
             tests.append((gain, gain * total / _entropy(end - lowest, total, n_log_n), lowest, end, cut))
             gains += gain
+        elif cuts and not numeric:
+            useless += 1
     winner, best_ratio = (-1, -1, 0.0), 0.0
     for gain, ratio, lowest, end, cut in tests:
-        if gain >= gains / len(tests) - _SLACK and ratio > best_ratio + _TINY:
+        if gain >= gains / (len(tests) + useless) - _SLACK and ratio > best_ratio + _TINY:
             winner, best_ratio = (lowest, end, cut), ratio
     return winner
 
@@ -161,7 +172,7 @@ def _value_below(column: np.ndarray, value: np.ndarray, feature: int, cut: float
 
 @kernel
 def _partition(items: np.ndarray, row: np.ndarray, is_high: np.ndarray, spare: np.ndarray) -> int:
-    """Move the items of high rows to the end, keeping the order on each side. Gives the number of the rest."""
+    """Move the items of high rows to the end, keeping their order. Gives the number of the rest."""
     lows = highs = 0
     for item in items:
         if is_high[row[item]]:

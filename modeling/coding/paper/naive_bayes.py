@@ -22,7 +22,7 @@ MOST_REASONS = 3
 
 @dataclass(frozen=True)
 class NaiveBayes:
-    """`having` and `sums` are codes by features: how many of the code's reports have it, and their values' sum.
+    """`having` and `sums` are codes by features: the code's reports that have it, and their values' sum.
 
     `overall` has those two rows for all reports, and a third for the sum of squares.
     """

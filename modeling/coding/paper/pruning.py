@@ -44,7 +44,7 @@ def prune_pessimistically(
     """From the leaves up, replace a test by a leaf or by its larger branch where that is no worse."""
 
     def as_leaf(rows: np.ndarray) -> float:
-        positives = np.count_nonzero(labels[rows])
+        positives = int(np.count_nonzero(labels[rows]))
         return pessimistic_errors(len(rows) - positives, positives, confidence)
 
     errors = np.zeros(len(tree.feature))
