@@ -7,11 +7,10 @@ from django.db.models.functions import Coalesce
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Case, Highlight, Job, Note, Question, TrainedModel, User
+from annotator.models import Highlight, Job, Question, TrainedModel, User
+from annotator.queries.highlighters import highlighter_of
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.scope import ids_of, with_notes
-from modeling import highlighting
-from modeling.highlighting.interface import Passage
 
 
 @transaction.atomic
@@ -58,36 +57,15 @@ def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> int:
     ids = ids_of(trained.question.cases.filter(~Exists(done)))
     if not ids:
         return 0
-    model, count = highlighting.loads(bytes(trained.file)), 0
+    highlight, count = highlighter_of(trained), 0
     for batch in with_notes(trained.question, ids):
         rows: list[Highlight] = []
         for case, notes in batch:
             run.progress("Highlighting records", count + len(rows), len(ids))
-            rows.append(_highlight(trained, model, case, notes))
+            fields = highlight(JoinedNotes(notes))
+            rows.append(Highlight(model=trained, case=case, note_count=case.document.note_count, **fields))
         count += len(Highlight.objects.bulk_create(rows, ignore_conflicts=True))
     return count
-
-
-def _highlight(trained: TrainedModel, model: highlighting.Model, case: Case, notes: list[Note]) -> Highlight:
-    joined = JoinedNotes(notes)
-    result = model.highlight(joined.text)
-    return Highlight(
-        model=trained,
-        case=case,
-        note_count=case.document.note_count,
-        score=result.score,
-        doubt=result.doubt,
-        passages=_in_notes(joined, result.passages),
-        reserve=_in_notes(joined, result.reserve),
-    )
-
-
-def _in_notes(joined: JoinedNotes, passages: list[Passage]) -> list[dict[str, object]]:
-    return [
-        {"note": note, "start": start, "end": end, "weight": round(passage.weight, 4), "tags": passage.tags}
-        for passage in passages
-        for note, start, end in joined.to_notes(passage.start, passage.end)
-    ]
 
 
 def _copy_scores(trained: TrainedModel) -> None:

@@ -9,6 +9,7 @@ from django.template.defaultfilters import pluralize
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
+from annotator.actions.code_lists import adopt_codes
 from annotator.actions.highlights import catch_up
 from annotator.actions.imported_work import question_for_labels, store_labels, store_underlinings
 from annotator.actions.locks import lock
@@ -16,7 +17,7 @@ from annotator.actions.questions import open_cases
 from annotator.actions.staging import Staging
 from annotator.actions.weak_labels import relabel
 from annotator.formats.notes import NoteRow, Options, Problem, read_notes
-from annotator.models import Document, Import, Note, Project
+from annotator.models import Document, Import, Note, Project, Question
 from modeling.errors import Refusal
 
 Rows = Iterable[NoteRow | Problem]
@@ -87,9 +88,11 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
     grown = Document.objects.filter(pk__in=record.notes.values("document"))
     grown.update(note_count=Subquery(notes.values("count")))
     for question in project.questions.all():
+        if question.pk == run.job.question_id and question.code_system == Question.CodeSystem.OWN:
+            adopt_codes(question)
         open_cases(question)
     if staging.labels or staging.spans:
-        question = question_for_labels(run.job)
+        question = question_for_labels(run.job, coded=staging.has_coded_spans)
         store_labels(question, staging.labels, staging.labelled_notes)
         store_underlinings(question, staging.spans)
     audit(run.job.user, project.pk, "notes.import", **{"import": record.pk})

@@ -131,6 +131,8 @@ def _create(
         subject, busy = f"notes of {project.pk}", "An import into this project"
     elif kind == Job.Kind.LABEL:
         subject, busy = f"labels of {question.pk}", "Weak labelling for this question"
+    elif kind == Job.Kind.EXPERIMENT:
+        subject, busy = f"experiment of {question.pk}", "An experiment for this question"
     else:
         subject, busy = f"model of {question.pk}", "Training or a switch of models for this question"
     job = Job(user=user, kind=kind, project=project, question=question, subject=subject, **fields)

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from annotator.actions.audit import audit
+from annotator.actions.code_lists import adopt_codes, check_own_codes, mark_coded
 from annotator.actions.locks import lock
 from annotator.models import Assignment, Case, Guideline, Note, Project, Question, User
 from modeling.errors import Refusal
@@ -17,7 +18,10 @@ def create_question(user: User | None, project: Project, *, guideline: str = "",
     lock(project)
     question = Question(project=project, **fields)
     _check_note_types(question)
+    check_own_codes(question, question.own_codes)
     _save(question)
+    if question.code_system == Question.CodeSystem.OWN and not question.own_codes:
+        adopt_codes(question)
     Guideline.objects.create(question=question, version=1, wording=question.text, text=guideline)
     open_cases(question)
     audit(user, project.pk, "question.create", question=question.pk)
@@ -32,9 +36,12 @@ def change_question(user: User, question: Question, *, guideline: str | None = N
     answered = Assignment.objects.filter(case__question=question, reviews__isnull=False)
     if fields.get("text", question.text) != question.text and answered.exists():
         raise Refusal("The question has answers, so its wording is fixed. Clarify it in the guideline.")
+    check_own_codes(question, fields.get("own_codes", question.own_codes))
     for name, value in fields.items():
         setattr(question, name, value)
     _save(question, list(fields))
+    if question.is_coding and "own_codes" in fields:
+        mark_coded(question)
     latest = question.guidelines.latest()
     text = latest.text if guideline is None else guideline
     if (question.text, text) != (latest.wording, latest.text):
@@ -50,6 +57,8 @@ def open_cases(question: Question) -> None:
         for pk, key in documents.order_by("pk").values_list("pk", "key")
     ]
     Case.objects.bulk_create(cases, batch_size=2000)
+    if question.is_coding:
+        mark_coded(question)
 
 
 def find_question(project: Project, text: str) -> Question | None:

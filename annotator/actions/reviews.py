@@ -1,14 +1,18 @@
 """Answering the question for a record."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import date
+from typing import Any
 
 from django.db import transaction
 
 from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Assignment, Case, Guideline, Question, Review, Task
-from annotator.queries.status import deciding, status_and_label
+from annotator.models import Answer, Assignment, Case, Guideline, Question, Review, Task
+from annotator.queries.codes import CodeList
+from annotator.queries.status import deciding, standing
 from modeling.errors import Conflict, Refusal
 
 
@@ -17,30 +21,35 @@ def give_answer(
     assignment: Assignment,
     *,
     answer: str,
-    event_date: date | None = None,
-    comment: str = "",
     active_seconds: float = 0,
     saw_full_text: bool = False,
     note_count: int | None = None,
     guideline_version: int | None = None,
     replaces: int | None = None,
+    **fields: Any,
 ) -> Review:
     """Add the answer, unless it repeats the last. One that comes after the lease has ended still counts.
 
-    The last three arguments say what the person had before them. `replaces` is 0 for no earlier answer.
+    `note_count`, `guideline_version` and `replaces` (0 for no earlier answer) say what the person had
+    before them. `fields` are those of a draft.
     """
     case = assignment.case
     lock(case)
     _check_turn(assignment)
     seen = notes_seen(assignment, note_count)
-    content = {"answer": answer, "event_date": event_date, "comment": comment, "note_count": seen}
+    draft = _draft(case.question, **fields)
+    if case.question.is_coding and answer != Answer.UNSURE and bool(draft["codes"]) != (answer == Answer.YES):
+        raise Refusal("“Yes” needs at least one code, and “no” says that none applies.")
+    content = draft | {"answer": answer, "event_date": fields.get("event_date"), "note_count": seen}
     # Another tab's draft is not this answer's to drop.
-    Assignment.objects.filter(pk=assignment.pk, draft=_draft(event_date, comment)).update(draft=None)
+    Assignment.objects.filter(pk=assignment.pk, draft=draft).update(draft=None)
     last = assignment.reviews.last()
     if last and all(getattr(last, name) == value for name, value in content.items()):
         return last
     if last and replaces not in (None, last.pk):
-        raise Conflict(f"You answered “{last.answer}” for this record in another tab.")
+        raise Conflict(
+            f"You answered “{', '.join(last.codes) or last.answer}” for this record in another tab."
+        )
     review = assignment.reviews.create(
         guideline=_guideline(case.question, guideline_version),
         active_seconds=active_seconds,
@@ -54,14 +63,32 @@ def give_answer(
 
 
 @transaction.atomic
-def save_draft(assignment: Assignment, *, event_date: date | None = None, comment: str = "") -> None:
+def save_draft(assignment: Assignment, **fields: Any) -> None:
     """Keep what was typed beside the answer buttons. The browser must not, as it may quote a note."""
-    Assignment.objects.filter(pk=assignment.pk).update(draft=_draft(event_date, comment))
+    Assignment.objects.filter(pk=assignment.pk).update(draft=_draft(assignment.case.question, **fields))
     audit(assignment.user, assignment.case.question.project_id, "record.draft", record=assignment.case_id)
 
 
-def _draft(event_date: date | None, comment: str) -> dict[str, str | None]:
-    return {"event_date": event_date.isoformat() if event_date else None, "comment": comment}
+def _draft(
+    question: Question,
+    *,
+    event_date: date | None = None,
+    comment: str = "",
+    codes: Sequence[str] = (),
+    rejected_codes: Sequence[str] = (),
+) -> dict[str, Any]:
+    if (codes or rejected_codes) and not question.is_coding:
+        raise Refusal("The question is answered yes or no, without codes.")
+    listed = CodeList(question)
+    accepted, rejected = (set(map(listed.checked, given)) for given in (codes, rejected_codes))
+    if accepted & rejected:
+        raise Refusal(f"The code {min(accepted & rejected)} is both accepted and rejected.")
+    return {
+        "event_date": event_date.isoformat() if event_date else None,
+        "comment": comment,
+        "codes": sorted(accepted),
+        "rejected_codes": sorted(rejected),
+    }
 
 
 def _check_turn(assignment: Assignment) -> None:
@@ -84,6 +111,5 @@ def _guideline(question: Question, version: int | None) -> Guideline:
 
 def _update_status(case: Case) -> None:
     reviews = list(Review.objects.filter(assignment__case=case).select_related("assignment"))
-    status, label = status_and_label(reviews)
     notes_read = min(review.note_count for review in deciding(reviews))
-    Case.objects.filter(pk=case.pk).update(status=status, label=label, notes_read=notes_read)
+    Case.objects.filter(pk=case.pk).update(notes_read=notes_read, **asdict(standing(reviews)))

@@ -6,9 +6,9 @@ from datetime import date
 
 from django.db import transaction
 
+from annotator.formats.cells import CodedSpan
 from annotator.formats.notes import NoteRow, Problem
 from annotator.models import Document, Import, Note
-from modeling.text.words import Span
 
 BATCH_ROWS = 1000
 BATCH_CHARACTERS = 4_000_000
@@ -22,7 +22,8 @@ class Staging:
         self.record = record
         self.labels: dict[int, bool] = {}
         self.labelled_notes: Counter[int] = Counter()
-        self.spans: dict[tuple[int, str], set[Span]] = defaultdict(set)
+        self.spans: dict[tuple[int, str], set[CodedSpan]] = defaultdict(set)
+        self.has_coded_spans = False
         self._confirm = confirm
         self._rows: list[NoteRow] = []
         self._characters = 0
@@ -107,12 +108,14 @@ class Staging:
             date=row.date,
             note_type=row.note_type,
             metadata=row.metadata,
+            sections=row.sections,
             text=row.text,
         )
 
     def _remember(self, document: int, row: NoteRow) -> None:
         if row.codes:
             self._codes[document].update(row.codes)
+            self.has_coded_spans |= any(code in row.codes for *_, code in row.spans or ())
         if row.index_date:
             self._index_dates[document] = row.index_date
         if row.label is not None:

@@ -1,7 +1,7 @@
 """Marking evidence. Repeating a change does nothing, so a client may safely send it again."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,7 +9,8 @@ from django.utils import timezone
 from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Assignment, Mark, Note, Rejection, Task, Underlining
+from annotator.models import Assignment, Mark, Note, Question, Rejection, Task, Underlining
+from annotator.queries.codes import CodeList
 from annotator.queries.scope import notes_in_scope
 from modeling.errors import Refusal
 
@@ -18,6 +19,7 @@ class Place(TypedDict):
     note: int
     start: int
     end: int
+    code: NotRequired[str]
 
 
 class QuotedPlace(Place):
@@ -37,6 +39,7 @@ def change_underlinings(
     notes = Note.objects.in_bulk(in_scope & {place["note"] for place in (*add, *reject)})
     for place in (*add, *reject):
         _check(notes.get(place["note"]), place)
+    _spell_codes(assignment.case.question, [*add, *remove, *reject, *restore])
     with transaction.atomic():
         lock(assignment)
         _change(Underlining, assignment, add, remove)
@@ -60,7 +63,14 @@ def _change(
     for place in old:
         marks.filter(assignment=assignment, removed_at=None, **place).update(removed_at=timezone.now())
     rows = (
-        kind(assignment=assignment, note_id=p["note"], start=p["start"], end=p["end"], quote=p["quote"])
+        kind(
+            assignment=assignment,
+            note_id=p["note"],
+            start=p["start"],
+            end=p["end"],
+            quote=p["quote"],
+            code=p["code"],
+        )
         for p in new
     )
     marks.bulk_create(rows, ignore_conflicts=True)
@@ -76,6 +86,14 @@ def _check(note: Note | None, place: QuotedPlace) -> None:
         raise Refusal(f"The underlining ends at {end}, past the note's {len(note.text)} characters.")
     if note.text[start:end] != place["quote"]:
         raise Refusal(f"The quote is not the note's text from {start} to {end}. Offsets count code points.")
+
+
+def _spell_codes(question: Question, places: list[Place]) -> None:
+    listed = CodeList(question)
+    for place in places:
+        if bool(place.get("code")) != question.is_coding:
+            raise Refusal("A mark has a code in a coding question, and only there.")
+        place["code"] = listed.checked(place["code"]) if question.is_coding else ""
 
 
 def _audit(assignment: Assignment, action: str) -> None:

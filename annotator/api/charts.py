@@ -1,6 +1,7 @@
 """A record as the reading screen gets it."""
 
 from datetime import date
+from typing import Any
 
 from rest_framework import serializers
 
@@ -8,10 +9,30 @@ from annotator.api.parsing import Count, Number
 from annotator.models import Answer, Guideline, Note
 
 
+class Codes(serializers.ListField):
+    child = serializers.CharField(max_length=100)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"max_length": 500, "required": False, **options})
+
+
+class CodeSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    description = serializers.CharField()
+
+
+class ListedCodeSerializer(CodeSerializer):
+    source = serializers.ChoiceField(["coded", "suggested", "possible", "added"])  # type: ignore[assignment]
+    probability = serializers.FloatField(required=False, help_text="For admins only.")
+
+
 class PlaceSerializer(serializers.Serializer):
     note = Count(max_value=2**63 - 1)
     start = Count()
     end = Count()
+    code = serializers.CharField(
+        max_length=100, allow_blank=True, required=False, help_text="In a coding question."
+    )
 
 
 class QuotedPlaceSerializer(PlaceSerializer):
@@ -48,6 +69,8 @@ class NoteSerializer(serializers.ModelSerializer):
 class DraftSerializer(serializers.Serializer):
     event_date = serializers.DateField(allow_null=True, required=False)
     comment = serializers.CharField(max_length=10_000, allow_blank=True, required=False)
+    codes = Codes(help_text="Those accepted, in a coding question.")
+    rejected_codes = Codes()
 
 
 class ReviewSerializer(DraftSerializer):
@@ -83,3 +106,4 @@ class ChartSerializer(MarksSerializer):
     reserve = PassageSerializer(many=True, help_text="Its next-best passages.")
     hits = HitSerializer(many=True, help_text="Where the keyword query matched.")
     answers = ReviewSerializer(many=True, help_text="Other people's; for adjudicators and admins only.")
+    codes = ListedCodeSerializer(many=True, help_text="In a coding question: those that the screen lists.")

@@ -1,5 +1,7 @@
 """Questions, and how far each has come."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,16 +11,33 @@ from rest_framework.views import APIView
 from annotator import access
 from annotator.actions import questions
 from annotator.api.parsing import Count, valid
+from annotator.formats.code_lists import read_code_list, write_code_list
 from annotator.models import Project, Question
 from annotator.queries.progress import progress_of
 
 
+class OwnCodes(serializers.CharField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return read_code_list(super().run_validation(data))
+
+    def to_representation(self, value: Any) -> str:
+        return write_code_list(value)
+
+
 class QuestionChangeSerializer(serializers.ModelSerializer):
     guideline = serializers.CharField(max_length=50_000, allow_blank=True, required=False)
+    own_codes = OwnCodes(allow_blank=True, required=False, help_text="A line for each: code, description.")
 
     class Meta:
         model = Question
-        fields = ["text", "guideline", "annotators_see_highlights", "underline_twice", "retrain_after"]
+        fields = [
+            "text",
+            "guideline",
+            "own_codes",
+            "annotators_see_highlights",
+            "underline_twice",
+            "retrain_after",
+        ]
         extra_kwargs = {
             "underline_twice": {"max_value": 100},
             "retrain_after": {"min_value": 1, "max_value": 10**6},
@@ -33,7 +52,14 @@ class QuestionSerializer(QuestionChangeSerializer):
     days_after = Count(allow_null=True, required=False)
 
     class Meta(QuestionChangeSerializer.Meta):
-        fields = ["id", *QuestionChangeSerializer.Meta.fields, "note_types", "days_before", "days_after"]
+        fields = [
+            "id",
+            *QuestionChangeSerializer.Meta.fields,
+            "code_system",
+            "note_types",
+            "days_before",
+            "days_after",
+        ]
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -56,7 +82,7 @@ class Questions(APIView):
 
     @extend_schema(request=QuestionSerializer, responses={201: QuestionSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Ask a yes-or-no question of every record. Its note types and window are fixed now. Admins."""
+        """Ask a question of every record. Its code system, note types and window are fixed now. Admins."""
         project = access.as_admin(request, Project, pk)
         given = valid(QuestionSerializer, request.data)
         question = questions.create_question(access.signed_in(request), project, **given)

@@ -48,6 +48,7 @@ class RecordSerializer(serializers.ModelSerializer):
             "underlined",
             "status",
             "label",
+            "codes",
             "has_new_notes",
         ]
 

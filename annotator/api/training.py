@@ -1,5 +1,7 @@
 """Training models and choosing among their versions."""
 
+import re
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,16 +12,30 @@ from annotator import access
 from annotator.actions import highlights, training
 from annotator.actions.audit import audit
 from annotator.api.jobs import JobSerializer, started
-from annotator.api.parsing import Count, Number, valid
+from annotator.api.parsing import Count, valid
 from annotator.models import Question, TrainedModel
 from annotator.queries.agreement import agreements
-from modeling.highlighting import METHODS
+from modeling import coding, highlighting
 
 
-class TrainingSerializer(serializers.Serializer):
-    method = serializers.ChoiceField(list(METHODS), required=False)
+class SeedAndTermsSerializer(serializers.Serializer):
     seed = Count(required=False)
-    settings = serializers.DictField(child=Number(), required=False, help_text="See docs/models.md.")
+    terms = serializers.CharField(
+        max_length=2_000_000,
+        allow_blank=True,
+        required=False,
+        help_text="For the coding paper's methods: medical terms, one on a line, in place of those from ICD.",
+    )
+
+    def validate_terms(self, terms: str) -> list[str]:
+        return [term.strip() for term in re.split(r"[\r\n,;\t]", terms) if term.strip()]
+
+
+class TrainingSerializer(SeedAndTermsSerializer):
+    method = serializers.ChoiceField(list({**highlighting.METHODS, **coding.METHODS}), required=False)
+    settings = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="See docs/models.md and docs/coding.md."
+    )
     learn_from = Count(allow_null=True, required=False, help_text="Use only this user's underlinings.")
     score_on = Count(allow_null=True, required=False, help_text="Measure against only this user's.")
 

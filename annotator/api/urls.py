@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from annotator.api import (
     accounts,
     assignments,
+    coding,
     imports,
     jobs,
     projects,
@@ -39,6 +40,8 @@ ROUTES = [
     ("questions/<int:pk>/weak-labels/preview/", weak_labels.WeakLabelPreview, "weak-labels-preview"),
     ("questions/<int:pk>/models/", training.Models, "models"),
     ("questions/<int:pk>/agreement/", training.Agreements, "agreement"),
+    ("questions/<int:pk>/codes/search/", coding.CodeSearch, "code-search"),
+    ("questions/<int:pk>/experiments/", coding.Experiments, "experiments"),
     ("questions/<int:pk>/records/", records.Records, "records"),
     ("questions/<int:pk>/records/search/", records.Search, "search"),
     ("questions/<int:pk>/next/", assignments.Next, "next"),

@@ -10,6 +10,7 @@ from annotator.actions.imports import import_rows
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question
 from annotator.demo.cohort import DemoNote, Patient, generate
+from annotator.demo.radiology import radiology_rows
 from annotator.formats.notes import NoteRow
 from annotator.jobs.runner import execute_here
 from annotator.models import Answer, Assignment, Job, LabelRule, Project, Question, Task
@@ -21,6 +22,8 @@ GUIDELINE = (
     "No: cancer in a relative, benign or atypical biopsies, and preventive surgery or tamoxifen."
 )
 CODES = "174.*, C50.*"
+RADIOLOGY = "Radiology coding demo (synthetic)"
+CODING_RULES = "Code each definite diagnosis. With none, code the symptoms. Never code what is uncertain."
 UNDERLINED = 25
 UNDERLINED_TWICE = 12
 LEFT_UNSURE = 3
@@ -33,14 +36,39 @@ def install_demo(say: Callable[[str], None]) -> None:
         _create_study(generate())
     question = Question.objects.filter(project__name=NAME).earliest("pk")
     if question.active_model is None:
-        say("Training the demo's model. The first run also compiles the sampler, which takes up to a minute…")
-        for interrupted in question.jobs.filter(state=Job.State.RUNNING, user=None):
-            jobs.Run(interrupted).finish(Job.State.CANCELLED, "Cancelled.")
-        run = jobs.begin_here(Job.Kind.TRAIN, question.project, question, recipe=training.recipe())
-        execute_here(run, training.run_training)
+        say("Training the demo's models. The first run also compiles them, which takes up to a minute…")
+        _train(question)
         # So that an adjudicator has something to try.
         for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):
             reviews.give_answer(assignment, answer=Answer.UNSURE, comment="I would like a second opinion.")
+    if not Project.objects.filter(name=RADIOLOGY).exists():
+        _create_coding_study()
+    question = Question.objects.filter(project__name=RADIOLOGY).earliest("pk")
+    if question.active_model is None:
+        _train(question)
+
+
+def _train(question: Question) -> None:
+    for interrupted in question.jobs.filter(state=Job.State.RUNNING, user=None):
+        jobs.Run(interrupted).finish(Job.State.CANCELLED, "Cancelled.")
+    arguments = training.learner_of(question).arguments(question)
+    execute_here(
+        jobs.begin_here(Job.Kind.TRAIN, question.project, question, **arguments), training.run_training
+    )
+
+
+@transaction.atomic
+def _create_coding_study() -> None:
+    project = create_project(None, name=RADIOLOGY, unit=Project.Unit.REPORT)
+    question = create_question(
+        None,
+        project,
+        text="Which codes apply?",
+        guideline=CODING_RULES,
+        code_system=Question.CodeSystem.ICD_10,
+    )
+    run = jobs.begin_here(Job.Kind.IMPORT, project, question)
+    run.finish(Job.State.DONE, import_rows(run, "Synthetic reports", radiology_rows()))
 
 
 @transaction.atomic
@@ -67,18 +95,13 @@ def _rows(patients: list[Patient]) -> Iterator[NoteRow]:
     for patient in patients:
         for note in patient.notes:
             yield NoteRow(
-                line=0,
                 document_id=patient.id,
                 patient_key=patient.id,
                 note_id=note.id,
                 text=note.text,
                 date=note.date,
                 note_type=note.note_type,
-                label=None,
                 codes=tuple(patient.codes),
-                index_date=None,
-                spans=None,
-                metadata={},
             )
 
 

@@ -22,7 +22,7 @@ _FULL_LINE = re.compile(r"(?=.{79})(.{1,78}) ")
 
 @cache
 def bank(table: str) -> dict[str, Any]:
-    """One table ("notes", "phrases", "conditions" or "episodes"), gathered from all the files."""
+    """One table, such as "phrases", gathered from all the files."""
     return {name: entry for tables in _files() for name, entry in tables.get(table, {}).items()}
 
 

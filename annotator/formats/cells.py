@@ -6,7 +6,9 @@ from typing import Any
 
 from annotator.formats import limits
 from annotator.formats.rows import BadRow
-from modeling.text.words import Span
+
+# Start, end, and the code that it is evidence for or "".
+CodedSpan = tuple[int, int, str]
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # What database clients and R write for a missing value. The second set could be a real id or note.
@@ -14,6 +16,7 @@ _NULLS = frozenset({"", "NULL", "null", "\\N"})
 _MISSING = frozenset({"", "null", "\\n", "na", "n/a", "#n/a", "nan", "nat", "none", "-", "."})
 _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
 _CODE = re.compile(r"""[^\s,;|\[\]{}"']+""")
+_SEVERAL_CODES = re.compile(r"(?:[\s,;|]*+[A-Za-z]?\d[\w.]*+)++[\s,;|]*")
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,12})(?:\.0+)?")
 LABELS = {
     **dict.fromkeys(["1", "1.0", "1,0", "1.00", "yes", "y", "true", "t", "positive", "pos"], True),
@@ -63,24 +66,50 @@ def present(text: str) -> str:
 
 
 def read_codes(text: str) -> tuple[str, ...]:
-    """Split codes on spaces and separators, also inside a list as JSON, Python or PostgreSQL writes it."""
-    return tuple(dict.fromkeys(filter(present, _CODE.findall(text))))
+    """Split at spaces and separators. In a JSON list, a name such as "Pleural Effusion" stays whole."""
+    listed = _parsed(text) if text.startswith('["') else None
+    whole = listed if isinstance(listed, list) else [text]
+    codes = (
+        code
+        for item in map(as_text, whole)
+        for code in ([item.strip()] if listed and not _SEVERAL_CODES.fullmatch(item) else _CODE.findall(item))
+    )
+    return tuple(dict.fromkeys(filter(present, map(storable, codes))))
 
 
-def read_spans(text: str, note_length: int) -> tuple[Span, ...]:
-    try:
-        listed = json.loads(text)
-    except (ValueError, RecursionError):
-        listed = None
+def read_spans(text: str, note_length: int) -> tuple[CodedSpan, ...]:
+    listed = _parsed(text)
     if not isinstance(listed, list) or not all(
         isinstance(span, list) and len(span) in (2, 3) for span in listed
     ):
         raise BadRow("The spans are not a list of [start, end] pairs.")
-    spans = tuple(dict.fromkeys((_offset(start), _offset(end)) for start, end, *_ in listed))
-    for start, end in spans:
+    spans = [(_offset(start), _offset(end), as_text(*code or [""]).strip()) for start, end, *code in listed]
+    for start, end, code in spans:
         if not 0 <= start < end <= note_length:
             raise BadRow(f"The span [{start}, {end}] is no passage of a note of {note_length:,} characters.")
-    return spans
+        if len(code) > limits.CODE_CHARACTERS or storable(code) != code:
+            raise BadRow(f"A span's code is not text of up to {limits.CODE_CHARACTERS} characters.")
+    return tuple(dict.fromkeys(spans))
+
+
+def read_sections(text: str) -> dict[str, str] | None:
+    """None unless the cell is a JSON object."""
+    named = _parsed(text)
+    if not isinstance(named, dict):
+        return None
+    return {storable(name): storable(as_text(part)) for name, part in named.items() if part}
+
+
+def text_of(sections: dict[str, Any]) -> str:
+    """The text of a report that came as sections alone."""
+    return "\n\n".join(f"{name.upper()}: {as_text(part)}" for name, part in sections.items() if part)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_float=str)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _offset(value: Any) -> int:

@@ -15,9 +15,10 @@ FIELDS: Mapping[str, str] = {
     "date": "Date",
     "note_type": "Note type",
     "label": "Label",
-    "codes": "Billing codes",
+    "codes": "Codes",
     "index_date": "Index date",
     "spans": "Underlinings",
+    "sections": "Sections",
 }
 
 # Where a file has several, the earlier name wins. docs/importing.md lists the same names.
@@ -36,6 +37,7 @@ USUAL_NAMES: Mapping[str, list[str]] = {
         "codes": "codes code billing_codes icd_codes icd_code icd icd10 icd9 diagnosis_codes",
         "index_date": "index_date",
         "spans": "spans",
+        "sections": "sections",
     }.items()
 }
 

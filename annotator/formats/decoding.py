@@ -25,7 +25,6 @@ _SIGNATURES = {
     b"PAR1\x15": "a Parquet file",
     b"%PDF-": "a PDF",
     b"{\\rtf": "an RTF document",
-    b"<?xml": "an XML file",
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _UTF8_READ_AS_CP1252 = re.compile("[ÂÃÎ][\\xa0-\\xbf]|â[€‰†]|ðŸ|ï»¿")

@@ -60,24 +60,31 @@ def _cell(value: Any) -> Any:
 
 def _label_rows(work: Json) -> Iterator[Cells]:
     reviews = [review for review in work["reviews"] if review["current"]]
-    quotes = [underlining["quote"] for underlining in work["underlinings"] if "quote" in underlining]
+    quotes = [_with_code(u, u["quote"]) for u in work["underlinings"] if "quote" in u]
     yield [
         *(work[name] for name in ("status", "label", "event_date", "new_notes", "weak_label", "score")),
-        "; ".join(f"{review['author']}: {review['answer']}" for review in reviews),
+        "; ".join(work["codes"]),
+        "; ".join(f"{r['author']}: {', '.join(r['codes']) or r['answer']}" for r in reviews),
         " | ".join(review["comment"] for review in reviews if review.get("comment")),
         " | ".join(dict.fromkeys(quotes)),
     ]
 
 
+def _with_code(place: Json, quote: str) -> str:
+    return f"{place['code']}: {quote}" if "code" in place else quote
+
+
 def _underlining_rows(work: Json) -> Iterator[Cells]:
     for underlining in work["underlinings"]:
-        yield [underlining.get(name) for name in ("note", "start", "end", "quote", "author", "origin")]
+        yield [
+            underlining.get(name) for name in ("note", "start", "end", "quote", "author", "origin", "code")
+        ]
 
 
 def _highlight_rows(work: Json) -> Iterator[Cells]:
     for rank, passage in enumerate(work["highlights"], 1):
         place = [passage.get(name) for name in ("note", "start", "end", "quote", "weight")]
-        yield [work["model"], rank, *place, " ".join(passage["tags"])]
+        yield [work["model"], rank, *place, " ".join(passage["tags"]), passage.get("code")]
 
 
 _LABELS = [
@@ -87,6 +94,7 @@ _LABELS = [
     "new_notes",
     "weak_label",
     "score",
+    "codes",
     "answers",
     "comments",
     "evidence",
@@ -100,12 +108,12 @@ FORMATS = {
         "Underlinings, as CSV",
         "underlinings.csv",
         "text/csv",
-        _table([*_PLACE, "author", "origin"], _underlining_rows),
+        _table([*_PLACE, "author", "origin", "code"], _underlining_rows),
     ),
     "highlights-csv": Format(
         "Highlights, as CSV",
         "highlights.csv",
         "text/csv",
-        _table(["model", "rank", *_PLACE, "weight", "tags"], _highlight_rows),
+        _table(["model", "rank", *_PLACE, "weight", "tags", "code"], _highlight_rows),
     ),
 }

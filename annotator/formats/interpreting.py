@@ -12,7 +12,6 @@ from annotator.formats.columns import FIELDS, choose_columns, find_column
 from annotator.formats.dates import DateColumn, DateOrder
 from annotator.formats.rows import BadRow, Problem, Row, Rows
 from modeling.errors import Refusal
-from modeling.text.words import Span
 
 _EXCEL_CELL_CHARACTERS = 32_767
 _NO_VALUES = dict.fromkeys(FIELDS, "")
@@ -28,18 +27,19 @@ class Options:
 
 @dataclass(slots=True)
 class NoteRow:
-    line: int
     document_id: str
     patient_key: str
     note_id: str
     text: str
-    date: str  # "", "YYYY", "YYYY-MM" or "YYYY-MM-DD"
-    note_type: str
-    label: bool | None
-    codes: tuple[str, ...]
-    index_date: datetime.date | None
-    spans: tuple[Span, ...] | None  # None: not underlined; (): read, with nothing to underline
-    metadata: dict[str, str]
+    line: int = 0
+    date: str = ""  # or "YYYY", "YYYY-MM" or "YYYY-MM-DD"
+    note_type: str = ""
+    label: bool | None = None
+    codes: tuple[str, ...] = ()
+    index_date: datetime.date | None = None
+    spans: tuple[cells.CodedSpan, ...] | None = None  # None: not underlined; (): nothing to underline
+    metadata: dict[str, str] = field(default_factory=dict)
+    sections: dict[str, str] = field(default_factory=dict)
 
 
 class Interpreter:
@@ -118,6 +118,7 @@ class Interpreter:
             index_date=datetime.date.fromisoformat(index_date) if index_date else None,
             spans=cells.read_spans(spans, len(text)) if spans else None,
             metadata=metadata,
+            sections=_sections(values["sections"], warnings),
         )
 
     def _ids(self, row: Row, values: dict[str, str], content: tuple[str, ...]) -> tuple[str, str, str]:
@@ -199,3 +200,10 @@ def _codes(cell: str, warnings: list[str]) -> tuple[str, ...]:
         return codes
     warnings.append(f"A code of over {limits.CODE_CHARACTERS} characters was left out.")
     return tuple(code for code in codes if len(code) <= limits.CODE_CHARACTERS)
+
+
+def _sections(cell: str, warnings: list[str]) -> dict[str, str]:
+    sections = cells.read_sections(cell) if cell and cells.present(cell) else {}
+    if sections is None:
+        warnings.append("The sections are not a JSON object of names and texts, and were left out.")
+    return sections or {}

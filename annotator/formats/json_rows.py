@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from annotator.formats import limits
+from annotator.formats.cells import text_of
 from annotator.formats.decoding import row_too_long, split_lines
 from annotator.formats.rows import Problem, Row, Rows
 from modeling.errors import Refusal
@@ -17,7 +18,7 @@ _COMMENTS = ("#", "//", "```")
 _JSON = re.compile(r"\s*(?:(?:#|//|```)[^\r\n]*[\r\n]\s*)*+(\{|\[\s*[{\]])")
 _SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
-_NESTED_NAMES = ("id", "patient", "codes", "index_date", "note_id", "date", "note_type", "text")
+_NESTED_NAMES = ("id", "patient", "codes", "index_date", "note_id", "date", "note_type", "text", "sections")
 
 
 def is_json(start: str) -> bool:
@@ -35,6 +36,8 @@ def read_json(start: str, blocks: Iterable[str]) -> Rows:
         if isinstance(value.get("notes"), list) and "text" not in value:
             yield from _nested_rows(line, value)
         else:
+            if isinstance(value.get("sections"), dict) and not value.get("text"):
+                value["text"] = text_of(value["sections"])
             yield Row(line, tuple(value), list(value.values()))
 
 
@@ -60,7 +63,7 @@ def _stream(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
         line += gap[0].count("\n")
         open_arrays += gap[0].count("[") - gap[0].count("]")
         position = gap.end()
-        if open_arrays > limits.JSON_DEPTH:
+        if open_arrays > limits.NESTING:
             raise _too_deep(line)
         try:
             value, end = _DECODER.raw_decode(text, position)
@@ -100,7 +103,7 @@ def _nested_rows(line: int, record: dict[str, Any]) -> Rows:
         yield Problem(line, "The record has no notes.", True)
     for note in record["notes"]:
         if isinstance(note, dict):
-            own = [note.get(key) for key in ("id", "date", "type", "text")]
+            own = [note.get(key) for key in ("id", "date", "type", "text", "sections")]
             yield Row(line, _NESTED_NAMES, shared + own, metadata)
         else:
             yield Problem(line, "One of the record's notes is not a JSON object.", True)
@@ -108,7 +111,7 @@ def _nested_rows(line: int, record: dict[str, Any]) -> Rows:
 
 def _check_depth(line: int, value: dict[str, Any]) -> None:
     level: list[Any] = [value]
-    for _ in range(limits.JSON_DEPTH):
+    for _ in range(limits.NESTING):
         level = [
             child
             for parent in level
@@ -121,4 +124,4 @@ def _check_depth(line: int, value: dict[str, Any]) -> None:
 
 
 def _too_deep(line: int) -> Refusal:
-    return Refusal(f"Line {line}: the JSON is nested over the limit of {limits.JSON_DEPTH} levels.")
+    return Refusal(f"Line {line}: the JSON is nested over the limit of {limits.NESTING} levels.")

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from annotator.formats import cells, limits
+from annotator.formats.challenge_xml import is_xml, read_challenge_xml
 from annotator.formats.columns import FIELDS, USUAL_NAMES, choose_columns, fold, list_columns
 from annotator.formats.decoding import Progress, read_text
 from annotator.formats.delimited import read_delimited
@@ -77,6 +78,8 @@ def _rows(path: Path, options: Options, progress: Progress = _ignore_progress) -
     """Tell the format by the file's content, and read it as rows."""
     blocks = read_text(path, progress)
     start = next(blocks)
+    if is_xml(start):
+        return read_challenge_xml(chain([start], blocks))
     if is_json(start):
         return read_json(start, chain([start], blocks))
     known = {fold(name) for name in chain(*USUAL_NAMES.values(), options.columns.values()) if name}

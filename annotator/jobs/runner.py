@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from django.db import close_old_connections
 
-from annotator.actions import highlights, jobs, training, uploads, weak_labels
+from annotator.actions import experiments, highlights, jobs, training, uploads, weak_labels
 from annotator.celery import RUN_JOB, app
 from annotator.jobs.pulse import pulsing
 from annotator.models import Job
@@ -20,6 +20,7 @@ WORK: dict[str, Work] = {
     Job.Kind.LABEL: weak_labels.run_labelling,
     Job.Kind.TRAIN: training.run_training,
     Job.Kind.ACTIVATE: highlights.run_activation,
+    Job.Kind.EXPERIMENT: experiments.run_experiment,
 }
 
 

@@ -6,7 +6,7 @@ from annotator.models.documents import Document, Import, Note, Upload, UploadChu
 from annotator.models.jobs import Job, Worker
 from annotator.models.projects import Membership, Project, Role
 from annotator.models.questions import Case, Guideline, LabelRule, Question, Status
-from annotator.models.training import Highlight, TrainedModel
+from annotator.models.training import Experiment, Highlight, TrainedModel
 from annotator.models.work import Answer, Assignment, Mark, Rejection, Review, Task, Underlining
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "AuditEvent",
     "Case",
     "Document",
+    "Experiment",
     "Guideline",
     "Highlight",
     "Import",

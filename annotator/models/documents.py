@@ -59,6 +59,7 @@ class Note(models.Model):
     date = models.CharField(max_length=10, blank=True, help_text="ISO; may be a year or a month alone.")
     note_type = models.CharField(max_length=200, blank=True)
     metadata = models.JSONField(default=dict)
+    sections = models.JSONField(default=dict, help_text="By name, if the file gave them.")
     text = models.TextField()
 
     class Meta:

@@ -9,6 +9,7 @@ class Job(models.Model):
         LABEL = "label", "Weak labelling"
         TRAIN = "train", "Training"
         ACTIVATE = "activate", "Switching models"
+        EXPERIMENT = "experiment", "Experiment"
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -5,8 +5,17 @@ from django.db.models.functions import Coalesce
 
 
 class Question(models.Model):
+    class CodeSystem(models.TextChoices):
+        ICD_9 = "icd-9-cm", "ICD-9-CM"
+        ICD_10 = "icd-10-cm", "ICD-10-CM"
+        OWN = "own", "The project's own list"
+
     project = models.ForeignKey("Project", models.CASCADE, related_name="questions")
     text = models.CharField(max_length=300)
+    code_system = models.CharField(
+        max_length=10, choices=CodeSystem, blank=True, help_text="Empty for a yes-or-no question."
+    )
+    own_codes = models.JSONField(default=dict, help_text="Descriptions of codes beyond the system's.")
     # The scope is fixed at creation: labels given under one scope would not hold under another.
     note_types = models.JSONField(default=list, help_text="The note types that count; empty for all.")
     days_before = models.PositiveIntegerField(null=True, help_text="The window's start, from the index date.")
@@ -27,6 +36,11 @@ class Question(models.Model):
     @property
     def guideline(self) -> str:
         return self.guidelines.latest().text
+
+    @property
+    def is_coding(self) -> bool:
+        """Its "yes" comes with codes, "no" means that none applies, and a weak "yes" is imported codes."""
+        return bool(self.code_system)
 
 
 class Guideline(models.Model):
@@ -91,6 +105,7 @@ class Case(models.Model):
     draw = models.PositiveIntegerField(help_text="Breaks ties, so that a file's order is not the queue's.")
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
     label = models.BooleanField(null=True, help_text="The final label.")
+    codes = models.JSONField(default=list, help_text="The final codes.")
     notes_read = models.PositiveIntegerField(null=True, help_text="The fewest that a deciding answer saw.")
 
     class Meta:

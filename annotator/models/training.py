@@ -60,8 +60,18 @@ class Highlight(models.Model):
     note_count = models.PositiveIntegerField()
     score = models.FloatField()
     doubt = models.FloatField(help_text="How much underlining the record would teach the model.")
-    passages = models.JSONField(help_text="Best first: note, start, end, weight and tags.")
+    passages = models.JSONField(help_text="Best first: note, start, end, weight, tags, any code.")
     reserve = models.JSONField(default=list, help_text="The next-best passages, in the same form.")
+    codes = models.JSONField(default=list, help_text="Those suggested: code, probability and chosen.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "model", "note_count"], name="one_highlight")]
+
+
+class Experiment(models.Model):
+    """The coding paper's comparison of features and classifiers, on a question's coded records."""
+
+    question = models.ForeignKey("Question", models.CASCADE, related_name="experiments")
+    seed = models.PositiveIntegerField()
+    tables = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -31,7 +31,7 @@ class Assignment(models.Model):
     highlight = models.ForeignKey("Highlight", models.RESTRICT, null=True, related_name="assignments")
     notes_shown = models.PositiveIntegerField(default=0, help_text="The document's notes when last opened.")
     notes_read = models.PositiveIntegerField(default=0, help_text="The document's notes when last finished.")
-    draft = models.JSONField(null=True, help_text="An event date and comment that no answer holds yet.")
+    draft = models.JSONField(null=True, help_text="What is typed or chosen, and in no answer yet.")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -48,6 +48,7 @@ class Mark(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     quote = models.TextField()
+    code = models.CharField(max_length=100, blank=True, help_text="Which one, in a coding question.")
     created_at = models.DateTimeField(auto_now_add=True)
     removed_at = models.DateTimeField(null=True)
 
@@ -57,7 +58,7 @@ class Mark(models.Model):
         constraints = [
             models.CheckConstraint(condition=models.Q(start__lt=models.F("end")), name="%(class)s_has_text"),
             models.UniqueConstraint(
-                fields=["assignment", "note", "start", "end"],
+                fields=["assignment", "note", "start", "end", "code"],
                 condition=models.Q(removed_at=None),
                 name="one_%(class)s",
             ),
@@ -65,7 +66,7 @@ class Mark(models.Model):
 
 
 class Underlining(Mark):
-    """Evidence for "yes"."""
+    """Evidence for "yes", or for its code."""
 
 
 class Rejection(Mark):
@@ -78,6 +79,8 @@ class Review(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="reviews")
     guideline = models.ForeignKey("Guideline", models.RESTRICT, related_name="+")
     answer = models.CharField(max_length=10, choices=Answer)
+    codes = models.JSONField(default=list, help_text="In order.")
+    rejected_codes = models.JSONField(default=list)
     event_date = models.DateField(null=True)
     comment = models.TextField(blank=True)
     active_seconds = models.FloatField(default=0)

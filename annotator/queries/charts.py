@@ -7,8 +7,9 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from annotator.models import Assignment, Case, Highlight, Note, Rejection, Review, Task, Underlining
+from annotator.models import Assignment, Case, Highlight, Note, Rejection, Review, Status, Task, Underlining
 from annotator.queries import status
+from annotator.queries.codes import CodeList
 from annotator.queries.scope import notes_in_scope
 from annotator.queries.weak_labels import judge_for, reads_text
 from modeling.text import context
@@ -38,6 +39,7 @@ class Chart:
     underlinings: list[Underlining]
     rejections: list[Rejection]
     answers: list[Review]
+    codes: list[Json]
 
 
 def chart_for(assignment: Assignment) -> Chart:
@@ -45,12 +47,24 @@ def chart_for(assignment: Assignment) -> Chart:
     case = assignment.case
     answers = _answers(case) if assignment.task == Task.ADJUDICATE else []
     others = [answer for answer in answers if answer.assignment_id != assignment.pk]
-    hidden = assignment.task == Task.UNDERLINE and not case.question.annotators_see_highlights
-    return _chart(case, None if hidden else assignment.highlight, marks_of(assignment=assignment), others)
+    is_pass = assignment.task == Task.UNDERLINE
+    shown = None if is_pass and not case.question.annotators_see_highlights else assignment.highlight
+    chart = _chart(case, shown, marks_of(assignment=assignment), others)
+    if case.question.is_coding:
+        own = [assignment.draft or {}, *assignment.reviews.values("codes", "rejected_codes")]
+        named = [code for each in own for code in each.get("codes", []) + each.get("rejected_codes", [])]
+        chart.codes.extend(_codes(chart, shown, named, with_reference=is_pass))
+    return chart
 
 
 def chart_for_admin(case: Case) -> Chart:
-    return _chart(case, current_highlight(case), marks_of(assignment__case=case), _answers(case))
+    shown = current_highlight(case)
+    chart = _chart(case, shown, marks_of(assignment__case=case), _answers(case))
+    if case.question.is_coding:
+        odds = {each["code"]: each["probability"] for each in shown.codes} if shown else {}
+        codes = _codes(chart, shown, [], with_reference=True)
+        chart.codes.extend(each | {"probability": odds.get(each["code"])} for each in codes)
+    return chart
 
 
 def marks_of(**whose: object) -> Marks:
@@ -92,7 +106,27 @@ def _chart(case: Case, highlight: Highlight | None, marks: Marks, answers: list[
         underlinings=[mark for mark in marks.underlinings if mark.note_id in shown],
         rejections=[mark for mark in marks.rejections if mark.note_id in shown],
         answers=answers,
+        codes=[],
     )
+
+
+def _codes(chart: Chart, highlight: Highlight | None, own: list[str], *, with_reference: bool) -> list[Json]:
+    """Every code that the screen names, and why it is listed."""
+    case, listed = chart.case, CodeList(chart.case.question)
+    suggested = highlight.codes if highlight else []
+    reference = case.codes if case.status == Status.FINAL else listed.among(case.document.codes)
+    sources = [
+        ("coded", reference if with_reference else []),
+        ("suggested", [each["code"] for each in suggested if each["chosen"]]),
+        ("possible", [each["code"] for each in suggested]),
+        ("added", [code for answer in chart.answers for code in answer.codes]),
+        ("added", [*own, *(mark.code for mark in chart.underlinings)]),
+    ]
+    found: dict[str, Json] = {}
+    for source, codes in sources:
+        for code in codes:
+            found.setdefault(code, {"code": code, "description": listed.describe(code), "source": source})
+    return list(found.values())
 
 
 def _hits(case: Case, notes: list[Note]) -> Iterator[Json]:

@@ -63,7 +63,7 @@ def _document(document: Document, notes: dict[int, Note], text: bool) -> Json:
         "codes": document.codes,
         "notes": [
             {"id": note.key, "date": note.date or None, "type": note.note_type}
-            | ({"metadata": note.metadata, "text": note.text} if text else {})
+            | ({"metadata": note.metadata, "sections": note.sections, "text": note.text} if text else {})
             for note in notes.values()
         ],
         "questions": [_work(case, notes, text) for case in document.cases.all()],
@@ -71,9 +71,10 @@ def _document(document: Document, notes: dict[int, Note], text: bool) -> Json:
 
 
 def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
-    def place(note: int, start: int, end: int, **rest: Any) -> Json:
+    def place(note: int, start: int, end: int, code: str = "", **rest: Any) -> Json:
         quote = {"quote": notes[note].text[start:end]} if text else {}
-        return {"note": notes[note].key, "start": start, "end": end, **quote, **rest}
+        coded = {"code": code} if code else {}
+        return {"note": notes[note].key, "start": start, "end": end, **quote, **coded, **rest}
 
     assignments = case.assignments.all()
     reviews = [review for assignment in assignments for review in assignment.reviews.all()]
@@ -84,6 +85,7 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
         "question": case.question.text,
         "status": case.status,
         "label": case.label,
+        "codes": case.codes,
         "event_date": min(dates).isoformat() if dates and case.status == Status.FINAL else None,
         "new_notes": case.has_new_notes,
         "weak_label": case.weak_label,
@@ -98,6 +100,7 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
                 u.note_id,
                 u.start,
                 u.end,
+                u.code,
                 author=a.user.username,
                 origin=a.task if a.user.is_active else "import",
             )
@@ -105,12 +108,13 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
             for u in a.underlinings.all()
         ],
         "rejections": [
-            place(r.note_id, r.start, r.end, author=a.user.username)
+            place(r.note_id, r.start, r.end, r.code, author=a.user.username)
             for a in assignments
             for r in a.rejections.all()
         ],
         "model": highlight and highlight.model.version,
         "score": highlight and highlight.score,
+        "suggested_codes": highlight.codes if highlight else [],
         "highlights": [place(**passage) for passage in highlight.passages] if highlight else [],
     }
 
@@ -120,6 +124,8 @@ def _review(review: Review, current: bool, text: bool) -> Json:
         "author": review.assignment.user.username,
         "task": review.assignment.task,
         "answer": review.answer,
+        "codes": review.codes,
+        "rejected_codes": review.rejected_codes,
         "current": current,
         "event_date": review.event_date and review.event_date.isoformat(),
         "guideline": review.guideline.version,

@@ -19,6 +19,11 @@ class JoinedNotes:
         self.text = SEPARATOR.join(note.text for note in notes)
         self._starts = [0, *accumulate(len(note.text) + len(SEPARATOR) for note in notes)]
 
+    @property
+    def sections(self) -> dict[str, str]:
+        """In a record of several notes, the headings in the text serve instead."""
+        return self.notes[0].sections if len(self.notes) == 1 else {}
+
     def spans_of(self, places: Collection[Place]) -> list[Span]:
         """From (note id, start, end). Places in other notes are left out.
 

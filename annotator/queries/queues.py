@@ -13,7 +13,9 @@ def waiting(question: Question, task: str, user: User) -> QuerySet[Case]:
     """The cases that need the task and that this person may do, first to last, whether held or not."""
     cases = question.cases.all()
     if task == Task.REVIEW:
-        cases = cases.filter(status=Status.UNREAD).order_by("-priority", "draw")
+        # Coding has no positives to find first, so records that came without codes go first.
+        order = F("weak_label").asc(nulls_first=True) if question.is_coding else F("priority").desc()
+        cases = cases.filter(status=Status.UNREAD).order_by(order, "draw")
     elif task == Task.ADJUDICATE:
         # An adjudicator's "unsure" leaves the record for another.
         ruled = has_assignment(task=task, user=user, state=Assignment.State.FINISHED)
@@ -32,7 +34,7 @@ def _to_underline(question: Question, user: User) -> QuerySet[Case]:
     once = passes.values("case").annotate(people=Count("pk"), own=Count("pk", filter=Q(user=user)))
     second = Q(pk__in=once.filter(people=1, own=0).values("case"), percentile__lt=question.underline_twice)
     first = ~has_assignment(task=Task.UNDERLINE, state=Assignment.State.FINISHED)
-    likely = Q(label=True) | Q(weak_label=True) | Q(score__gt=0.5)
+    likely = Q(label=True) | Q(weak_label=True) | (Q() if question.is_coding else Q(score__gt=0.5))
     cases = question.cases.alias(percentile=F("draw") % 100).filter(first | second).exclude(label=False)
     turn = models.Case(models.When(second, then=0), models.When(likely, then=1), default=2)
     return cases.order_by(turn, "-doubt", "-priority", "draw")

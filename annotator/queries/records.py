@@ -18,8 +18,19 @@ FILTERS: dict[str, tuple[str, Q]] = {
 }
 
 
+CODING_TITLES = {"yes": "Final: with codes", "no": "Final: no code", "weak-positive": "Arrived with codes"}
+
+
+def filter_titles(question: Question) -> dict[str, str]:
+    titles = {name: title for name, (title, _) in FILTERS.items()}
+    if question.is_coding:
+        del titles["weak-wrong"]
+        titles |= CODING_TITLES
+    return titles
+
+
 def list_records(question: Question, *, show: str = "all") -> QuerySet[Case]:
     """The likeliest first."""
-    cases = question.cases.select_related("document").defer("document__codes")
+    cases = question.cases.select_related("document")
     cases = cases.annotate(underlined=has_assignment(task=Task.UNDERLINE, state=Assignment.State.FINISHED))
     return cases.filter(FILTERS[show][1]).order_by("-priority", "draw", "pk")

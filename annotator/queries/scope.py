@@ -15,7 +15,9 @@ def notes_by_document(document_ids: Iterable[int], *, text: bool = True) -> dict
     """Each document's notes by date, the undated last."""
     notes = Note.objects.filter(document__in=document_ids, source__complete=True)
     found = defaultdict(list)
-    for note in sorted(notes if text else notes.defer("text"), key=lambda n: (not n.date, n.date, n.pk)):
+    for note in sorted(
+        notes if text else notes.defer("text", "sections"), key=lambda n: (not n.date, n.date, n.pk)
+    ):
         found[note.document_id].append(note)
     return found
 

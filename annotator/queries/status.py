@@ -1,8 +1,18 @@
 """The one rule that turns people's answers into a record's status and final label."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from annotator.models import Answer, Review, Status, Task
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Only a final record has a label or codes."""
+
+    status: Status
+    label: bool | None = None
+    codes: list[str] = field(default_factory=list)
 
 
 def latest(reviews: Iterable[Review]) -> list[Review]:
@@ -17,13 +27,13 @@ def deciding(reviews: Iterable[Review]) -> list[Review]:
     return [review for review in current if review.assignment.task == Task.ADJUDICATE][-1:] or current
 
 
-def status_and_label(reviews: Iterable[Review]) -> tuple[Status, bool | None]:
-    """The deciding answers must agree. Only a final record has a label."""
-    answers = {review.answer for review in deciding(reviews)}
+def standing(reviews: Iterable[Review]) -> Standing:
+    """The deciding answers must agree."""
+    answers = deciding(reviews)
     if not answers:
-        return Status.UNREAD, None
-    if Answer.UNSURE in answers:
-        return Status.UNSURE, None
-    if len(answers) > 1:
-        return Status.DISPUTED, None
-    return Status.FINAL, Answer.YES in answers
+        return Standing(Status.UNREAD)
+    if any(review.answer == Answer.UNSURE for review in answers):
+        return Standing(Status.UNSURE)
+    if len({(review.answer, *review.codes) for review in answers}) > 1:
+        return Standing(Status.DISPUTED)
+    return Standing(Status.FINAL, answers[0].answer == Answer.YES, answers[0].codes)

@@ -49,6 +49,8 @@ class Estimate:
 
 def judge_for(rule: LabelRule) -> Callable[[Case, list[Note]], Verdict]:
     """Raises Refusal if the rule's pattern cannot be read."""
+    if rule.question.is_coding:
+        raise Refusal("A coding question learns from the codes that records arrive with, and has no rule.")
     if rule.source == LabelRule.Source.QUERY:
         keywords = query.parse(rule.pattern)
 

@@ -1,6 +1,6 @@
 """The loop on a project's home page: each step's state, and the one next thing for this person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.urls import reverse
 
@@ -35,6 +35,8 @@ class Loop:
 def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
     progress = progress_of(question)
     steps = _steps(question, progress, roles)
+    if question.is_coding:
+        steps |= _coding_steps(steps, progress)
     to_do = {task for task in tasks_of(roles) if waiting(question, task, user).exists()}
     if Task.ADJUDICATE in to_do:
         why = f"Reviewers were unsure or disagreed on {progress.unsettled:,}."
@@ -43,9 +45,9 @@ def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
     begun = question.active_model_id is not None or progress.read > 0
     wanted = {
         "import": not progress.records,
-        "labels": not begun and not steps["labels"].done,
+        "labels": not begun and not question.is_coding and not steps["labels"].done,
         "underline": Task.UNDERLINE in to_do
-        and (Role.REVIEWER not in roles or not begun)
+        and (Role.REVIEWER not in roles or not (begun or question.is_coding))
         and (Role.ADMIN not in roles or not steps["underline"].done),
         "train": progress.unread > 0 and _worth_training(question),
         "review": Task.REVIEW in to_do,
@@ -55,6 +57,15 @@ def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
     next_step = next((steps[name] for name in wanted if wanted[name] and steps[name].link), None)
     steps.pop("adjudicate", None)
     return Loop(question, progress, list(steps.values()), next_step)
+
+
+def _coding_steps(steps: dict[str, Step], progress: Progress) -> dict[str, Step]:
+    coded = f"{progress.weak_positives:,} records"
+    return {
+        "labels": replace(steps["labels"], name="Arrived coded", state=coded, link=None),
+        "underline": replace(steps["underline"], why="Mark the words that call for each code."),
+        "review": replace(steps["review"], action="Code records", why="Accept, reject or add codes."),
+    }
 
 
 def _worth_training(question: Question) -> bool:
@@ -76,7 +87,7 @@ def _steps(question: Question, progress: Progress, roles: list[str]) -> dict[str
             progress.records > 0,
             link("import", Role.ADMIN, question.project_id),
             "Import notes",
-            "Bring in a CSV or JSON Lines file with a row for each note.",
+            "Bring in a file of notes.",
         ),
         "labels": Step(
             "Weak labels",

@@ -10,6 +10,7 @@ from annotator.models import Job, Question, TrainedModel
 from annotator.queries.agreement import agreements, underliners
 from annotator.queries.examples import count_training
 from annotator.queries.news import news_of
+from annotator.views.coders import coder_context
 from annotator.views.pages import last_job, project_page
 from modeling import highlighting
 from modeling.errors import Refusal
@@ -19,11 +20,6 @@ WORDS_SHOWN = 24
 
 def model(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_admin(request, Question, pk)
-    counts, missing = count_training(question), ""
-    try:
-        highlighting.check_enough(counts["positives"], counts["negatives"])
-    except Refusal as refusal:
-        missing = str(refusal)
     versions = list(question.versions.select_related("learn_from", "score_on"))
     asked = [version for version in versions if str(version.version) == request.GET.get("version")]
     shown = next(iter(asked or versions), None)
@@ -32,26 +28,37 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
         audit(access.signed_in(request), question.project_id, "model.read", model=shown.pk)
     return project_page(
         request,
-        "models/page.html",
+        "models/coding/page.html" if question.is_coding else "models/page.html",
         question,
-        counts=counts,
-        missing=missing,
         news=news_of(question),
-        methods=highlighting.METHODS,
-        default_method=highlighting.DEFAULT_METHOD,
-        underliners=underliners(question),
-        agreements=agreements(question),
         versions=versions,
+        shown=shown,
         job=last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE),
-        **(_details(shown) if shown else {}),
+        **(coder_context(request, question, shown) if question.is_coding else _context(question, shown)),
     )
+
+
+def _context(question: Question, shown: TrainedModel | None) -> dict[str, Any]:
+    counts, missing = count_training(question), ""
+    try:
+        highlighting.check_enough(counts["positives"], counts["negatives"])
+    except Refusal as refusal:
+        missing = str(refusal)
+    return {
+        "counts": counts,
+        "missing": missing,
+        "methods": highlighting.METHODS,
+        "default_method": highlighting.DEFAULT_METHOD,
+        "underliners": underliners(question),
+        "agreements": agreements(question),
+        **(_details(shown) if shown else {}),
+    }
 
 
 def _details(shown: TrainedModel) -> dict[str, Any]:
     words, trace = shown.summary.get("words", [])[:WORDS_SHOWN], shown.summary.get("trace", [])
     heaviest = max((weight for _, weight in words), default=0)
     return {
-        "shown": shown,
         "words": [(word, weight / heaviest) for word, weight in words if weight > 0],
         "trace": _polyline(trace) if len(trace) > 1 else None,
     }

@@ -22,7 +22,7 @@ def project_page(
     shared = {
         "project": project,
         "question": question,
-        "questions": project.questions.all(),
+        "questions": project.questions.defer("own_codes"),
         "is_admin": Role.ADMIN in roles,
         "tasks": tasks_of(roles),
     }

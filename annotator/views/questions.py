@@ -2,11 +2,13 @@
 
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from annotator import access
+from annotator.formats.code_lists import write_code_list
 from annotator.models import Job, Note, Project, Question
 from annotator.queries.progress import progress_of
-from annotator.queries.records import FILTERS, list_records
+from annotator.queries.records import filter_titles, list_records
 from annotator.queries.weak_labels import column_names
 from annotator.views.pages import last_job, page_of, project_page
 
@@ -17,16 +19,31 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.as_admin(request, Project, pk)
     notes = Note.objects.filter(source__project=project, source__complete=True).exclude(note_type="")
     note_types = notes.values("note_type").annotate(count=Count("pk")).order_by("-count")[:NOTE_TYPES_OFFERED]
-    return project_page(request, "questions/new.html", project, note_types=note_types)
+    return project_page(
+        request,
+        "questions/new.html",
+        project,
+        note_types=note_types,
+        code_systems=Question.CodeSystem.choices,
+    )
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_admin(request, Question, pk)
-    return project_page(request, "questions/edit.html", question, guideline=question.guidelines.latest())
+    return project_page(
+        request,
+        "questions/edit.html",
+        question,
+        guideline=question.guidelines.latest(),
+        own_codes=write_code_list(question.own_codes),
+        is_own=question.code_system == Question.CodeSystem.OWN,
+    )
 
 
 def weak_labels(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_admin(request, Question, pk)
+    if question.is_coding:
+        return redirect("model", pk)
     return project_page(
         request,
         "questions/weak_labels.html",
@@ -42,6 +59,7 @@ def weak_labels(request: HttpRequest, pk: int) -> HttpResponse:
 def records(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_admin(request, Question, pk)
     show = request.GET.get("show", "")
-    show = show if show in FILTERS else "all"
+    filters = filter_titles(question)
+    show = show if show in filters else "all"
     page = page_of(request, list_records(question, show=show))
-    return project_page(request, "questions/records.html", question, page=page, filters=FILTERS, show=show)
+    return project_page(request, "questions/records.html", question, page=page, filters=filters, show=show)

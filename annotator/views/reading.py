@@ -23,12 +23,12 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 def own_work(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_member(request, Question, pk)
     tasks = tasks_of(access.roles_in(request, question.project_id))
-    answers = Review.objects.filter(assignment=OuterRef("pk")).order_by("-pk").values("answer")
+    answers = Review.objects.filter(assignment=OuterRef("pk")).order_by("-pk")
     assignments = (
         own_assignments(question, access.signed_in(request))
         .filter(task__in=tasks)
         .select_related("case__document")
-        .annotate(answer=Subquery(answers[:1]))
+        .annotate(answer=Subquery(answers.values("answer")[:1]), codes=Subquery(answers.values("codes")[:1]))
         .order_by("-pk")
     )
     return project_page(request, "reading/own_work.html", question, page=page_of(request, assignments))

@@ -3,12 +3,15 @@
 /** @import {Assignment, Draft, Review} from "./types.js" */
 import { call } from "../api.js";
 import { find, findAll } from "../dom.js";
+import { IS_CODING } from "./frame.js";
 
 const SAVE_MILLISECONDS = 700;
 
 export class AnswerForm extends EventTarget {
   /** Why the draft could not be saved, if it could not. @type {unknown} */
   failure = null;
+  /** In a coding question: whether each code that has been judged is accepted. @type {Map<string, boolean>} */
+  verdicts = new Map();
   /** @type {Assignment | null} */
   #assignment = null;
   #saving = Promise.resolve();
@@ -27,6 +30,7 @@ export class AnswerForm extends EventTarget {
     const fields = assignment?.draft ?? assignment?.review;
     this.#date.value = fields?.event_date ?? "";
     this.#comment.value = fields?.comment ?? "";
+    this.verdicts = verdictsOf(fields);
     this.mark(assignment?.review?.answer);
   }
 
@@ -34,6 +38,7 @@ export class AnswerForm extends EventTarget {
   merge(review) {
     this.#date.value ||= review?.event_date ?? "";
     this.#comment.value ||= review?.comment ?? "";
+    this.verdicts = new Map([...verdictsOf(review), ...this.verdicts]);
     this.mark(review?.answer);
   }
 
@@ -49,9 +54,22 @@ export class AnswerForm extends EventTarget {
     this.#changed();
   }
 
+  /**
+   * @param {string} code
+   * @param {boolean | undefined} isAccepted
+   */
+  judge(code, isAccepted) {
+    if (isAccepted === undefined) this.verdicts.delete(code);
+    else this.verdicts.set(code, isAccepted);
+    this.#changed();
+  }
+
   /** @returns {Draft} */
   get fields() {
-    return { event_date: this.#date.value || null, comment: this.#comment.value.trim() };
+    const codes = (/** @type {boolean} */ verdict) =>
+      [...this.verdicts.keys()].filter((code) => this.verdicts.get(code) === verdict);
+    const typed = { event_date: this.#date.value || null, comment: this.#comment.value.trim() };
+    return { ...typed, codes: codes(true), rejected_codes: codes(false) };
   }
 
   get isUnsaved() {
@@ -62,7 +80,12 @@ export class AnswerForm extends EventTarget {
     return this.#differsFrom(this.#assignment?.review);
   }
 
-  check() {
+  /** @param {string} answer */
+  check(answer) {
+    const accepted = this.fields.codes.length;
+    if (IS_CODING && answer === "yes" && !accepted)
+      throw new Error("Accept a code, or press 0 if none applies.");
+    if (answer === "no" && accepted) throw new Error("A code is accepted. Reject it first, or press D.");
     if (this.#date.validity.badInput) throw new Error("The event date is incomplete. Finish it or clear it.");
   }
 
@@ -93,6 +116,16 @@ export class AnswerForm extends EventTarget {
   /** @param {Draft | null | undefined} kept */
   #differsFrom(kept) {
     const { event_date, comment } = this.fields;
-    return event_date !== (kept?.event_date ?? null) || comment !== (kept?.comment ?? "");
+    const before = verdictsOf(kept);
+    const judgedAlike =
+      before.size === this.verdicts.size &&
+      [...before].every(([code, was]) => this.verdicts.get(code) === was);
+    return !judgedAlike || event_date !== (kept?.event_date ?? null) || comment !== (kept?.comment ?? "");
   }
+}
+
+/** @param {Draft | null | undefined} draft */
+function verdictsOf(draft) {
+  const { codes = [], rejected_codes = [] } = draft ?? {};
+  return new Map([...rejected_codes, ...codes].map((code) => [code, codes.includes(code)]));
 }

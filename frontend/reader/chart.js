@@ -6,6 +6,8 @@ import { countWhile, inOrder } from "./places.js";
 import { trimmed } from "./words.js";
 
 export class Chart {
+  /** In a coding question, the code whose passages and marks are being looked at. */
+  code = "";
   /** @type {Offsets[]} */
   #offsets = [];
   /** @type {number[][]} */
@@ -21,9 +23,10 @@ export class Chart {
     this.notes = data.notes;
     this.indexDate = data.index_date;
     this.answers = data.answers;
+    this.codes = data.codes;
     this.#indexOf = new Map(data.notes.map((note, index) => [note.id, index]));
     const tagged = (/** @type {ChartData["hits"]} */ places) =>
-      places.map((place) => ({ ...this.place(place), tags: place.tags }));
+      places.map((place) => ({ ...this.place(place), tags: place.tags, code: place.code ?? "" }));
     this.passages = tagged(data.passages);
     this.reserve = tagged(data.reserve);
     this.hits = tagged(data.hits);
@@ -69,7 +72,7 @@ export class Chart {
   marks({ underlinings, rejections }) {
     const placed = (/** @type {StoredPlace[]} */ places) =>
       places
-        .filter((place) => this.has(place))
+        .filter((place) => this.has(place) && (place.code ?? "") === this.code)
         .map((place) => this.place(place))
         .sort(inOrder);
     return { underlinings: placed(underlinings), rejections: placed(rejections) };
@@ -96,7 +99,8 @@ export class Chart {
    */
   stored({ index, start, end }) {
     const offsets = this.#offsetsOf(index);
-    return { note: this.notes[index].id, start: offsets.toPoints(start), end: offsets.toPoints(end) };
+    const place = { note: this.notes[index].id, start: offsets.toPoints(start), end: offsets.toPoints(end) };
+    return this.code ? { ...place, code: this.code } : place;
   }
 
   /** @param {Place} place */

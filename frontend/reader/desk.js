@@ -95,6 +95,16 @@ export class Desk {
     this.#panels.showLists(added);
   }
 
+  /** @param {Marks} marks those of the chart's code, which has changed */
+  turnToCode(marks) {
+    this.evidence = new Evidence(this.#chart);
+    this.marks = marks;
+    this.current = this.listed[0] ?? marks.underlinings[0] ?? null;
+    this.#panels.showMarks();
+    this.#refold();
+    if (this.current) this.view.scrollTo(this.current);
+  }
+
   /** @param {Place | null} place becomes current where it is */
   choose(place) {
     this.current = place;

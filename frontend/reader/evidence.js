@@ -22,7 +22,10 @@ export class Evidence {
   /** @param {Chart} chart */
   constructor(chart) {
     this.#chart = chart;
-    const passages = this.#distinct(chart.passages, "passage");
+    const passages = this.#distinct(
+      chart.passages.filter(({ code }) => code === chart.code),
+      "passage",
+    );
     const [isHighlighted, isReserved, isHit] = [chart.passages, chart.reserve, chart.hits].map(touching);
     if (passages.length) {
       const hits = chart.hits.filter((hit) => !isHighlighted(hit) && !isReserved(hit));

@@ -3,6 +3,8 @@
 /** @import {ChartData, Guideline, Queue} from "./types.js" */
 import { count, explain, find } from "../dom.js";
 
+export const IS_CODING = Boolean(document.querySelector("#codes"));
+
 /** @param {ChartData} chart */
 export function showRecord({ record, notes, index_date }) {
   const years = [...new Set(notes.map((note) => note.date.slice(0, 4)).filter(Boolean))];
@@ -65,8 +67,8 @@ export function showAlert(problem, tone = "bad") {
 export function showSaveState({ unsaved, failure, handingIn, isDraft }) {
   const [state, isStuck] = [find("#save-state"), Boolean(unsaved && failure)];
   state.classList.toggle("bad", isStuck || handingIn === "failed");
-  if (handingIn === "failed") state.textContent = "Not saved";
-  else if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
+  if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
+  else if (handingIn === "failed") state.textContent = "Not saved";
   else if (unsaved || handingIn) state.textContent = "Saving…";
   else state.textContent = isDraft ? "Saved as a draft" : "Saved";
 }

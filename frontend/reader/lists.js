@@ -3,6 +3,7 @@
 /** @import {Chart} from "./chart.js" */
 /** @import {Place, Review} from "./types.js" */
 import { arrange, count, element } from "../dom.js";
+import { IS_CODING } from "./frame.js";
 import { inOrder } from "./places.js";
 import { wholeCharacter } from "./words.js";
 
@@ -113,11 +114,15 @@ export class PlaceList {
 
 /** @param {Review[]} answers */
 export function answerList(answers) {
-  const lines = answers.map(({ author, answer, event_date, comment }) =>
+  const lines = answers.map(({ author, answer, codes, event_date, comment }) =>
     element(
       "p",
       {},
-      element("strong", {}, `${author}: ${answer}`),
+      element(
+        "strong",
+        {},
+        `${author}: ${(answer === "yes" && codes.join(", ")) || (answer === "no" && IS_CODING ? "no code" : answer)}`,
+      ),
       event_date && `, ${event_date}`,
       comment && `. ${comment}`,
     ),

@@ -4,9 +4,11 @@
 import { call } from "../api.js";
 import { find } from "../dom.js";
 import { Chart } from "./chart.js";
+import { coding, withCodes } from "./code-commands.js";
+import { CodePanel } from "./code-panel.js";
 import { handingIn, marking, reading } from "./commands.js";
 import { Desk } from "./desk.js";
-import { showAlert, showRecord } from "./frame.js";
+import { IS_CODING, showAlert, showRecord } from "./frame.js";
 import { bind } from "./keys.js";
 import { Shift } from "./shift.js";
 
@@ -17,12 +19,14 @@ else inspect().catch(showAlert);
 
 function work() {
   const shift = new Shift(question, task, outbox);
+  const record = handingIn(shift, task === "underline");
+  const read = reading(
+    () => shift.open?.desk,
+    () => shift.open?.pen,
+  );
   bind({
-    Record: handingIn(shift, task === "underline"),
-    Reading: reading(
-      () => shift.open?.desk,
-      () => shift.open?.pen,
-    ),
+    Record: IS_CODING ? coding(record, shift, question) : record,
+    Reading: IS_CODING ? withCodes(read, () => shift.open?.codes) : read,
     Marking: marking(shift),
   });
   shift.begin(new URLSearchParams(location.search).get("assignment")?.match(/^\d+$/)?.[0] ?? null);
@@ -34,10 +38,10 @@ async function inspect() {
   const chart = new Chart(data);
   showRecord(data);
   const desk = new Desk(chart, chart.marks(data), {});
-  bind({
-    Reading: reading(
-      () => desk,
-      () => undefined,
-    ),
-  });
+  const codes = IS_CODING && new CodePanel(chart, desk, () => chart.marks(data), null);
+  const read = reading(
+    () => desk,
+    () => undefined,
+  );
+  bind({ Reading: codes ? withCodes(read, () => codes) : read });
 }

@@ -146,6 +146,8 @@ async function fetchChart(assignment) {
 function changed(places, gone, added) {
   const named = [...gone, ...added];
   const isNamed = (/** @type {StoredPlace} */ a) =>
-    named.some((b) => a.note === b.note && a.start === b.start && a.end === b.end);
+    named.some(
+      (b) => a.note === b.note && a.start === b.start && a.end === b.end && (a.code ?? "") === (b.code ?? ""),
+    );
   return [...places.filter((place) => !isNamed(place)), ...added];
 }

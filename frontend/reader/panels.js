@@ -4,6 +4,7 @@
 /** @import {Desk} from "./desk.js" */
 /** @import {Place} from "./types.js" */
 import { count, find } from "../dom.js";
+import { IS_CODING } from "./frame.js";
 import { PlaceList, answerList } from "./lists.js";
 import { touching } from "./places.js";
 import { ScrollMap } from "./scroll-map.js";
@@ -41,9 +42,10 @@ export class Panels {
 
   showEvidence() {
     const [desk, { hits }] = [this.#desk, this.#chart];
+    const otherCodes = this.#chart.passages.filter(({ code }) => code !== this.#chart.code);
     const all = (/** @type {string} */ kind) =>
       desk.evidence.shown.flatMap((finding) => (finding.kind === kind ? finding.all : []));
-    const [passage, reserve] = [all("passage"), all("reserve")];
+    const [passage, reserve] = [all("passage"), [...all("reserve"), ...otherCodes]];
     desk.view.setMarks({ passage, reserve, hit: hits });
     const places = desk.evidence.shown.flatMap((finding) => finding.all);
     this.#map.show({ evidence: places });
@@ -72,7 +74,7 @@ export class Panels {
       ? "No note is within this question's scope."
       : evidence.shown.length
         ? "None in the notes that the filters keep."
-        : isPass
+        : isPass || IS_CODING
           ? ""
           : "Nothing is highlighted, so the record is shown in full.";
     this.#lists.found.show("Found", found, { current });

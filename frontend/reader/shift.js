@@ -6,8 +6,17 @@ import { find, findAll } from "../dom.js";
 import { Activity } from "./activity.js";
 import { AnswerForm } from "./answer-form.js";
 import { Chart } from "./chart.js";
+import { CodePanel } from "./code-panel.js";
 import { Desk } from "./desk.js";
-import { showAlert, showGuideline, showIdle, showQueue, showRecord, showSaveState } from "./frame.js";
+import {
+  IS_CODING,
+  showAlert,
+  showGuideline,
+  showIdle,
+  showQueue,
+  showRecord,
+  showSaveState,
+} from "./frame.js";
 import { Outbox } from "./outbox.js";
 import { Pen } from "./pen.js";
 import { Pointing } from "./pointing.js";
@@ -19,7 +28,7 @@ const UPKEEP_MILLISECONDS = 20_000;
 const AWAY_SECONDS = 600;
 
 export class Shift {
-  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, shownAt: number} | null} */
+  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, codes: CodePanel | null, shownAt: number} | null} */
   open = null;
   isBusy = false;
   /** @type {Handout | undefined} */
@@ -58,6 +67,11 @@ export class Shift {
     setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
   }
 
+  /** Whether a key pressed now can be meant for the open record. */
+  get isReady() {
+    return !this.isBusy && performance.now() - (this.open?.shownAt ?? Infinity) >= UNSEEN_MILLISECONDS;
+  }
+
   /** @param {string | null} assignment one to go back to, if any */
   begin(assignment) {
     // Changes left from before go first; if they cannot, the record still opens and shows them.
@@ -67,7 +81,7 @@ export class Shift {
   /** @param {string} answer */
   answer(answer) {
     return this.#handIn("answer", ({ chart, review }) => {
-      this.#form?.check();
+      this.#form?.check(answer);
       this.#form?.mark(answer);
       return {
         answer,
@@ -109,7 +123,7 @@ export class Shift {
    * @param {(assignment: Assignment) => object} [body]
    */
   async #handIn(route, body) {
-    if (this.isBusy || !this.open || performance.now() - this.open.shownAt < UNSEEN_MILLISECONDS) return;
+    if (!this.isReady || !this.open) return;
     const { assignment } = this.open;
     this.#showSaveState("sending");
     await this.#move(async () => {
@@ -134,6 +148,7 @@ export class Shift {
     const fresh = await call("GET", `assignments/${assignment.id}/`);
     showGuideline(fresh.guideline, undefined);
     this.#form?.merge((assignment.review = fresh.assignment?.review ?? null));
+    this.open?.codes?.draw();
     this.#handout = fresh;
   }
 
@@ -166,11 +181,11 @@ export class Shift {
       showAlert(null);
       this.#show(handout);
     } catch (error) {
-      if (this.#handingIn && error instanceof Error) {
-        error.message = `Not saved. ${error.message}`;
+      showAlert(error);
+      if (this.#handingIn) {
+        find("#alert").prepend("Not saved. ");
         this.#showSaveState("failed");
       }
-      showAlert(error);
     } finally {
       this.#setBusy(false);
     }
@@ -208,10 +223,14 @@ export class Shift {
     this.#outbox.open(assignment.id, chart, assignment.chart);
     const underliner = new Underliner(chart, this.#outbox);
     showRecord(assignment.chart);
-    const options = this.#form ? { takeDate: this.takeDate.bind(this) } : { isPass: true };
+    const takeDate = this.#form && !IS_CODING ? this.takeDate.bind(this) : undefined;
+    const options = { isPass: !this.#form, takeDate };
     const desk = new Desk(chart, underliner.marks, options);
     const pen = new Pen(chart, desk, underliner);
-    this.open = { assignment, desk, pen, underliner, shownAt: performance.now() };
+    const codes = IS_CODING
+      ? new CodePanel(chart, desk, () => (pen.dismiss(), underliner.marks), this.#form)
+      : null;
+    this.open = { assignment, desk, pen, underliner, codes, shownAt: performance.now() };
     this.#pointing.use(pen);
     this.#activity.restart();
   }

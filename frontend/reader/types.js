@@ -1,14 +1,15 @@
 /**
  * What the API sends, and the two ways to say where a passage is.
  *
- * @typedef {{note: number, start: number, end: number}} StoredPlace A note's id, and code points.
+ * @typedef {{note: number, start: number, end: number, code?: string}} StoredPlace A note's id, and code points.
  * @typedef {{index: number, start: number, end: number}} Place A note's position, and UTF-16 units.
  * @typedef {{start: number, end: number}} Stretch
  * @typedef {Stretch & {kind: string}} Mark A stretch, and the class that it is painted with.
- * @typedef {Place & {tags: string[]}} Tagged
+ * @typedef {Place & {tags: string[], code: string}} Tagged
  * @typedef {Place & {original: Place}} Repeat
  * @typedef {{id: number, key: string, date: string, note_type: string, text: string}} Note
- * @typedef {{event_date: string | null, comment: string}} Draft
+ * @typedef {{event_date: string | null, comment: string, codes: string[], rejected_codes: string[]}} Draft
+ * @typedef {{code: string, description: string, source?: string, probability?: number | null}} Code
  * @typedef {Draft & {id: number, author: string, answer: string}} Review
  * @typedef {{underlinings: StoredPlace[], rejections: StoredPlace[]}} StoredMarks
  * @typedef {{underlinings: Place[], rejections: Place[]}} Marks
@@ -26,6 +27,7 @@
  * @property {StoredPlace[]} underlinings
  * @property {StoredPlace[]} rejections
  * @property {Review[]} answers
+ * @property {Code[]} codes
  *
  * @typedef {object} Assignment
  * @property {number} id

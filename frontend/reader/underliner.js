@@ -3,6 +3,7 @@
 /** @import {Chart} from "./chart.js" */
 /** @import {Outbox} from "./outbox.js" */
 /** @import {Change, Place} from "./types.js" */
+import { IS_CODING, showAlert } from "./frame.js";
 import { inOrder, joined, touching, without } from "./places.js";
 import { snapToWords, trimmed } from "./words.js";
 
@@ -101,6 +102,7 @@ export class Underliner {
       restore: only(restore),
     };
     if (!Object.values(change).some((places) => places.length)) return;
+    if (IS_CODING && !this.#chart.code) return showAlert("Evidence belongs to a code. Press I to add one.");
     this.#done.push(change);
     this.#undone = [];
     this.#outbox.post(change);

@@ -47,7 +47,7 @@ def test_an_answer_takes_its_own_draft_and_leaves_another(study):
     path = f"assignments/{study.take(study.admin)['id']}/"
     study.admin.call("PUT", f"{path}draft/", comment="Later")
     study.admin.post(f"{path}answer/", answer="yes")
-    assert study.admin.get(path)["assignment"]["draft"] == {"event_date": None, "comment": "Later"}
+    assert study.admin.get(path)["assignment"]["draft"]["comment"] == "Later"
     study.admin.post(f"{path}answer/", answer="yes", comment="Later")
     assert study.admin.get(path)["assignment"]["draft"] is None
 

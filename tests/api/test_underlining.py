@@ -25,7 +25,7 @@ def test_likely_positives_are_handed_out_first_and_once(study):
 
 def test_changes_can_be_repeated_and_removals_are_kept(empty, record):
     path, note = record
-    place = {"note": note, "start": 7, "end": 11}
+    place = {"note": note, "start": 7, "end": 11, "code": ""}
     for _ in range(2):
         assert empty.admin.post(path, add=[place | {"quote": "mass"}])["underlinings"] == [place]
     for _ in range(2):

@@ -1,13 +1,11 @@
 """axe-core on every page, in light and dark."""
 
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import get_resolver
 from playwright.sync_api import expect
 
 from tests.support.cohort import EVIDENCE, as_csv, cohort
-from tests.support.reader import drag, press, wait_until_read
+from tests.support.reader import drag, press, violations, wait_until_read
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 NOT_PAGES = {"healthz", "schema", "sign-out"}
 
 
@@ -31,16 +29,10 @@ def test_no_page_has_a_violation(new_page, admin):
         "records": admin.get(f"questions/{question}/records/")["results"][0]["id"],
         "join": admin.post(f"projects/{project}/invitations/", roles=["reviewer"])["link"].split("/")[-2],
     }
-    page, axe, found = new_page(admin.url, admin), Axe(), []
+    page, found = new_page(admin.url, admin), []
 
     def check():
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            options = WCAG if scheme == "light" else WCAG | {"runOnly": ["color-contrast"]}
-            for rule in axe.run(page, options=options).response["violations"]:
-                found.append(
-                    (page.url, scheme, rule["id"], [node["html"][:90] for node in rule["nodes"][:3]])
-                )
+        found.extend(violations(page))
 
     for route in get_resolver().url_patterns:
         if getattr(route, "name", None) not in {None, *NOT_PAGES}:

@@ -59,7 +59,7 @@ def test_an_answer_that_cannot_be_sent_stays_on_the_screen(start):
     review.page.context.set_offline(True)
     review.page.get_by_role("button", name="Yes").click()
     expect(review.page.locator("#alert")).to_contain_text("Not saved")
-    expect(review.page.locator("#save-state")).to_have_text("Not saved")
+    expect(review.page.locator("#save-state")).to_contain_text("not saved", ignore_case=True)
     review.page.context.set_offline(False)
     review.press("y", done=1)
     assert review.work()[review.first]["reviews"][0]["comment"] == "Keep me"

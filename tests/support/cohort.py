@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 
 EVIDENCE = "Core biopsy shows invasive ductal carcinoma of the left breast."
@@ -48,3 +49,18 @@ def as_csv(rows):
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue().encode()
+
+
+FINDINGS = {"J18.9": "lobar pneumonia", "J90": "pleural effusion", "J98.11": "basal atelectasis"}
+
+
+def coded_reports(count=24, uncoded=3):
+    """JSON Lines. Each report has one finding, and denies the next; the last ones come without codes."""
+    lines, codes = [], list(FINDINGS)
+    for number in range(count):
+        code, denied = codes[number % 3], codes[(number + 1) % 3]
+        text = f"HISTORY: Visit {number}.\nIMPRESSION: There is {FINDINGS[code]}. No {FINDINGS[denied]}."
+        start = text.index(FINDINGS[code])
+        coding = {"codes": [code], "spans": [[start, start + len(FINDINGS[code]), code]]}
+        lines.append({"id": str(number), "text": text} | (coding if number < count - uncoded else {}))
+    return "\n".join(map(json.dumps, lines)).encode()

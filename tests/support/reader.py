@@ -2,6 +2,7 @@
 
 import json
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.cohort import as_csv, cohort
@@ -102,3 +103,17 @@ class Pass:
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
+
+
+def violations(page):
+    """Of WCAG 2.1 AA, by axe-core. Only contrast can differ in the dark."""
+    found = []
+    for scheme, rules in (
+        ("dark", ["color-contrast"]),
+        ("light", ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]),
+    ):
+        page.emulate_media(color_scheme=scheme)
+        result = Axe().run(page, options={"runOnly": rules, "resultTypes": ["violations"]})
+        for rule in result.response["violations"]:
+            found.append((page.url, scheme, rule["id"], [node["html"][:90] for node in rule["nodes"][:3]]))
+    return found

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.actions.imported_work import UNNAMED_CODING
 from annotator.actions.imports import import_rows, read_with_progress
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question, find_question
@@ -19,12 +20,17 @@ PROBLEMS_SHOWN = 20
 
 
 class Command(PlainCommand):
-    help = "Import notes from CSV or JSON Lines files, creating the project if need be."
+    help = "Import notes from files, creating the project if need be."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project")
         parser.add_argument("files", nargs="+", type=Path, metavar="file")
         parser.add_argument("--question", help="the question that the files' labels and spans belong to")
+        parser.add_argument(
+            "--code-system",
+            choices=[*Question.CodeSystem.values, "none"],
+            help="a new question's codes; none makes it yes or no",
+        )
         parser.add_argument("--unit", choices=Project.Unit.values, help="what gets a label, in a new project")
         parser.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
         for field, title in notes.FIELDS.items():
@@ -39,12 +45,23 @@ class Command(PlainCommand):
         columns = {f: given[f"{f}_column"] for f in notes.FIELDS if given[f"{f}_column"] is not None}
         options = notes.Options(columns=columns, date_order=given["date_order"], unit=unit)  # type: ignore[arg-type]
         # A mistyped name or a wrong file should not leave an empty project behind.
-        for path in files:
-            _check(path, options)
+        first_rows = [_first_row(path, options) for path in files]
         target = found or create_project(None, name=project, unit=unit)
-        asked = _question(target, question) if question else None
+        system = given["code_system"]
+        question = question or (UNNAMED_CODING["text"] if system not in (None, "none") else None)
+        asked = self._question(target, question, system, first_rows[0]) if question else None
         for path in files:
             self._import(target, asked, path, options)
+
+    def _question(self, project: Project, text: str, system: str | None, row: object) -> Question:
+        if found := find_question(project, text):
+            if system not in (None, found.code_system or "none"):
+                raise Refusal(f"The code system of “{found.text}” is {found.code_system or 'none'}.")
+            return found
+        if system is None and isinstance(row, notes.NoteRow) and _is_coded_report(row):
+            self.say("The file has coded reports, so the question asks for codes. See --code-system.")
+            system = Question.CodeSystem.OWN
+        return create_question(None, project, text=text, code_system="" if system == "none" else system or "")
 
     def _import(
         self, project: Project, question: Question | None, path: Path, options: notes.Options
@@ -63,14 +80,16 @@ class Command(PlainCommand):
         self.stdout.write(f"{path}: {run.job.message}")
 
 
-def _check(path: Path, options: notes.Options) -> None:
+def _first_row(path: Path, options: notes.Options) -> notes.NoteRow | notes.Problem | None:
     if path.exists() and not path.is_file():
         raise Refusal(f"{path} is a folder or a pipe. Name a saved file.")
     try:
-        next(notes.read_notes(path, options), None)
+        return next(notes.read_notes(path, options), None)
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from refusal
 
 
-def _question(project: Project, text: str) -> Question:
-    return find_question(project, text) or create_question(None, project, text=text)
+def _is_coded_report(row: notes.NoteRow) -> bool:
+    """As against a patient's note with billing codes."""
+    has_evidence = any(code for *_, code in row.spans or ())
+    return row.label is None and bool(row.codes) and (has_evidence or bool(row.sections) or not row.date)

@@ -1,0 +1,48 @@
+"""Keeping a coding question's own codes, and its records' weak labels, in step with the data."""
+
+from django.db.models import Q
+
+from annotator.actions.weak_labels import Labels, set_labels
+from annotator.formats import limits
+from annotator.models import Assignment, Question, Review, Underlining
+from annotator.queries.codes import CodeList, unlisted_codes
+from modeling.errors import Refusal
+
+
+def check_own_codes(question: Question, codes: dict[str, str]) -> None:
+    if codes and not question.is_coding:
+        raise Refusal("A yes-or-no question has no list of codes.")
+    if len(codes) > limits.OWN_CODES:
+        raise Refusal(f"The list has {len(codes):,} codes, over the limit of {limits.OWN_CODES:,}.")
+    remaining = CodeList(Question(code_system=question.code_system, own_codes=codes)).descriptions
+    if question.pk and (lost := (question.own_codes.keys() - remaining.keys()) & _in_use(question)):
+        raise Refusal(f"People have used the code {min(lost)}, so it must stay in the list.")
+
+
+def adopt_codes(question: Question) -> None:
+    """Add every code that the records carry to the question's own list."""
+    # The commonest spelling of each.
+    spellings = {code.casefold(): code for code, _ in reversed(unlisted_codes(question).most_common())}
+    codes = question.own_codes | dict.fromkeys(spellings.values(), "")
+    check_own_codes(question, codes)
+    question.own_codes = codes
+    question.save(update_fields=["own_codes"])
+
+
+def mark_coded(question: Question) -> None:
+    """A record's weak label says that it arrived with a code from the list."""
+    listed = CodeList(question)
+    changed: Labels = {True: [], None: []}
+    for pk, before, codes in question.cases.values_list("pk", "weak_label", "document__codes"):
+        if (label := bool(listed.among(codes)) or None) != before:
+            changed[label].append(pk)
+    for value, ids in changed.items():
+        set_labels("weak_label", value, ids)
+
+
+def _in_use(question: Question) -> set[str]:
+    theirs = Q(assignment__case__question=question)
+    drafts = Assignment.objects.filter(case__question=question, draft__isnull=False)
+    given = [*Review.objects.filter(theirs).values_list("codes"), *drafts.values_list("draft__codes")]
+    marked = Underlining.objects.filter(theirs, removed_at=None).values_list("code", flat=True)
+    return {code for (codes,) in given for code in codes or []}.union(marked)

@@ -1,0 +1,55 @@
+"""What a stored model says of a record, as the fields of a Highlight."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from annotator.models import TrainedModel
+from annotator.queries.joined import JoinedNotes
+from modeling import coding, highlighting
+from modeling.highlighting import Passage
+from modeling.text import context
+
+Json = dict[str, Any]
+
+
+def highlighter_of(trained: TrainedModel) -> Callable[[JoinedNotes], Json]:
+    if trained.question.is_coding:
+        return partial(_suggest, coding.loads(bytes(trained.file)))
+    return partial(_highlight, highlighting.loads(bytes(trained.file)))
+
+
+def _highlight(model: highlighting.Model, joined: JoinedNotes) -> Json:
+    result = model.highlight(joined.text)
+    return {
+        "score": result.score,
+        "doubt": result.doubt,
+        "passages": _in_notes(joined, result.passages),
+        "reserve": _in_notes(joined, result.reserve),
+    }
+
+
+def _suggest(coder: coding.Coder, joined: JoinedNotes) -> Json:
+    [suggestions] = coder.suggest([coding.Report(joined.text, joined.sections)])
+    scopes = context.scopes(joined.text, around=sorted(span for s in suggestions for span in s.evidence))
+
+    def passages(suggestion: coding.Suggestion) -> Iterable[Passage]:
+        for span in suggestion.evidence:
+            yield Passage(*span, suggestion.probability, tuple(context.tags_at(scopes, *span)))
+
+    return {
+        "score": max((s.probability for s in suggestions), default=0),
+        "doubt": sum(min(s.probability, 1 - s.probability) for s in suggestions),
+        "passages": [p | {"code": s.code} for s in suggestions for p in _in_notes(joined, passages(s))],
+        "codes": [
+            {"code": s.code, "probability": round(s.probability, 4), "chosen": s.chosen} for s in suggestions
+        ],
+    }
+
+
+def _in_notes(joined: JoinedNotes, passages: Iterable[Passage]) -> list[Json]:
+    return [
+        {"note": note, "start": start, "end": end, "weight": round(passage.weight, 4), "tags": passage.tags}
+        for passage in passages
+        for note, start, end in joined.to_notes(passage.start, passage.end)
+    ]

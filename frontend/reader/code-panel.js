@@ -1,0 +1,110 @@
+/** A coding question's codes beside the text. The current one decides which evidence is lit and marked. */
+
+/** @import {AnswerForm} from "./answer-form.js" */
+/** @import {Chart} from "./chart.js" */
+/** @import {Desk} from "./desk.js" */
+/** @import {Code, Marks} from "./types.js" */
+import { element, find } from "../dom.js";
+
+/** @type {Record<string, string>} */
+const SOURCES = { coded: "coded", possible: "less likely" };
+
+export class CodePanel {
+  #chart;
+  #desk;
+  #marks;
+  #form;
+
+  /**
+   * @param {Chart} chart
+   * @param {Desk} desk
+   * @param {() => Marks} marks those of the chart's code
+   * @param {AnswerForm | null} form with none, codes are looked at and not judged
+   */
+  constructor(chart, desk, marks, form) {
+    this.#chart = chart;
+    this.#desk = desk;
+    this.#marks = marks;
+    this.#form = form;
+    this.#turnTo(chart.codes[0]?.code ?? "");
+  }
+
+  /** @param {1 | -1} direction */
+  step(direction, round = true) {
+    const { codes, code } = this.#chart;
+    const at = codes.findIndex((each) => each.code === code) + direction;
+    this.#turnTo((round ? codes.at(at % codes.length) : codes[at])?.code ?? code);
+  }
+
+  /** @param {boolean} isAccepted */
+  judge(isAccepted) {
+    if (!this.#chart.code) return;
+    this.#form?.judge(this.#chart.code, isAccepted);
+    this.step(1, false);
+  }
+
+  /** @param {Code} chosen */
+  add(chosen) {
+    if (this.#chart.codes.every(({ code }) => code !== chosen.code)) this.#chart.codes.push(chosen);
+    this.#form?.judge(chosen.code, true);
+    this.#turnTo(chosen.code);
+  }
+
+  draw() {
+    const { codes } = this.#chart;
+    // An answer given in another tab may hold a code that this one has not listed.
+    for (const code of this.#form?.verdicts.keys() ?? [])
+      if (codes.every((each) => each.code !== code)) codes.push({ code, description: "" });
+    find("#codes ol").replaceChildren(...codes.map((each) => this.#row(each)));
+    find("#no-codes").hidden = codes.length > 0;
+    find("#codes").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} code */
+  #turnTo(code) {
+    this.#chart.code = code;
+    this.#desk.turnToCode(this.#marks());
+    this.draw();
+    this.#desk.focus();
+    find("#spoken").textContent = find("#codes").querySelector("[aria-current] button")?.textContent ?? "";
+  }
+
+  /** @param {Code} listed */
+  #row({ code, description, source = "", probability }) {
+    const verdict = this.#form?.verdicts.get(code);
+    const givers = this.#chart.answers.filter((answer) => answer.codes.includes(code));
+    const tags = [SOURCES[source], probability?.toFixed(2), ...givers.map(({ author }) => author)];
+    const judging = (/** @type {boolean} */ value, /** @type {string} */ sign) =>
+      element(
+        "button",
+        {
+          tabIndex: -1,
+          ariaLabel: `${value ? "Accept" : "Reject"} ${code}`,
+          ariaPressed: String(verdict === value),
+          className: value ? "accept" : "refuse",
+          onclick: () => {
+            if (find("#reader").ariaBusy === "true") return;
+            this.#form?.judge(code, verdict === value ? undefined : value);
+            this.#turnTo(code);
+          },
+        },
+        sign,
+      );
+    return element(
+      "li",
+      {
+        ariaCurrent: code === this.#chart.code ? "true" : null,
+        className: verdict === false ? "rejected" : "",
+      },
+      element(
+        "button",
+        { tabIndex: -1, onclick: () => this.#turnTo(code) },
+        element("b", {}, code),
+        ...tags.map((tag) => tag && element("span", { className: "tag" }, tag)),
+        " ",
+        element("span", { className: "description" }, description),
+      ),
+      ...(this.#form ? [judging(true, "✓"), judging(false, "✕")] : []),
+    );
+  }
+}

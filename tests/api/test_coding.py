@@ -1,0 +1,104 @@
+"""Coding questions, from import to export."""
+
+import csv
+import io
+
+import pytest
+
+from tests.support.cohort import FINDINGS, coded_reports
+
+
+@pytest.fixture
+def coding(empty):
+    empty.question.delete()
+    empty.ask("Codes?", code_system="icd-10-cm")
+    assert empty.add(coded_reports()).state == "done"
+    return empty
+
+
+def work(study, record):
+    return study.export()[record]["questions"][0]
+
+
+def test_the_loop(coding):
+    assert coding.train().state == "done"
+    assert coding.versions()[0]["quality"]["codes"]["J90"]["recall"] > 0.8
+    assert "Pleural effusion" in coding.page("model/")
+
+    taken = coding.take(coding.admin)
+    chart, path = taken["chart"], f"assignments/{taken['id']}/"
+    assert int(chart["record"]) >= 21, "records without codes come first"
+    code = list(FINDINGS)[int(chart["record"]) % 3]
+    assert [each["code"] for each in chart["codes"] if each["source"] == "suggested"] == [code]
+    assert "probability" not in chart["codes"][0]
+    passage = next(each for each in chart["passages"] if each["code"] == code)
+    quote = chart["notes"][0]["text"][passage["start"] : passage["end"]]
+    assert quote in FINDINGS[code]
+
+    place = {name: passage[name] for name in ("note", "start", "end")} | {"quote": quote}
+    coding.admin.post(f"{path}underlinings/", add=[place | {"code": code}, place | {"code": "r059"}])
+    coding.admin.post(f"{path}answer/", answer="yes", codes=["r059", code], rejected_codes=["R50.9"])
+    done = work(coding, chart["record"])
+    assert (done["status"], done["codes"]) == ("final", [code, "R05.9"])
+    assert {each["code"] for each in done["underlinings"]} == {code, "R05.9"}
+    rows = {row["\ufeffrecord_id"]: row for row in csv.DictReader(io.StringIO(coding.download("format=csv")))}
+    assert rows[chart["record"]]["codes"] == f"{code}; R05.9"
+    assert f"R05.9: {quote}" in rows[chart["record"]]["evidence"]
+    coding.train()
+    assert coding.versions()[0]["quality"]["codes"]["R05.9"]["support"] == 1
+
+
+def test_a_reviewer_is_not_shown_the_codes_that_a_record_came_with(coding):
+    for _ in range(3):
+        coding.answer(coding.admin, "no")
+    assert coding.take(coding.admin)["chart"]["codes"] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"answer": "yes"}, "at least one code"),
+        ({"answer": "no", "codes": ["J90"]}, "none applies"),
+        ({"answer": "yes", "codes": ["486"]}, "no code “486”"),
+        ({"answer": "yes", "codes": ["J90"], "rejected_codes": ["j90"]}, "both"),
+    ],
+)
+def test_a_bad_answer_is_refused(coding, body, cause):
+    assert cause in coding.admin.refused(f"assignments/{coding.take(coding.admin)['id']}/answer/", **body)
+
+
+def test_a_yes_or_no_question_takes_no_codes(study):
+    path = f"assignments/{study.take(study.admin)['id']}/answer/"
+    assert "without codes" in study.admin.refused(path, answer="yes", codes=["J90"])
+    assert "coding question" in study.admin.refused(f"{study.path}experiments/")
+
+
+def test_codes_are_found_by_number_or_description(coding):
+    def find(text):
+        return [each["code"] for each in coding.admin.post(f"{coding.path}codes/search/", text=text)]
+
+    assert find("j189") == ["J18.9"]
+    assert "J90" in find("pleural eff")[:3]
+
+
+def test_an_own_list_grows_with_imports_and_keeps_what_is_in_use(empty):
+    empty.ask("Codes?", code_system="own", own_codes={"X": "Other"})
+    empty.add(coded_reports(), question=empty.question.pk)
+    assert empty.admin.get(empty.path)["own_codes"] == "J18.9\nJ90\nJ98.11\nX\tOther"
+    assert "must stay" in empty.admin.call("PATCH", empty.path, 400, own_codes="X Other")["detail"]
+
+
+def test_codes_outside_the_list_are_named_and_can_be_added(coding):
+    coding.add(b"id,text,codes\nold,Blood in the urine.,599.7")
+    assert "599.7 (1)" in coding.page("model/")
+    coding.admin.call("PATCH", coding.path, own_codes="599.7 Hematuria")
+    assert "list lacks" not in coding.page("model/")
+    assert coding.records()["old"]["weak_label"]
+
+
+def test_trees_read_as_rules_and_the_experiment_runs(coding):
+    assert coding.train(method="c45", settings={"pruning": "none"}, terms="effusion").state == "done"
+    assert "Its tree, as" in coding.page("model/")
+    assert coding.admin.run(f"{coding.path}experiments/").state == "done"
+    [experiment] = coding.admin.get(f"{coding.path}experiments/")
+    assert all(table["title"] in coding.page("model/") for table in experiment["tables"])
