@@ -95,6 +95,7 @@ def _rows(patients: list[Patient]) -> Iterator[NoteRow]:
     for patient in patients:
         for note in patient.notes:
             yield NoteRow(
+                line=0,
                 document_id=patient.id,
                 patient_key=patient.id,
                 note_id=note.id,

@@ -30,6 +30,7 @@ def radiology_rows() -> Iterator[NoteRow]:
         evidence = tuple((*span, code) for span, code in zip(spans, codes, strict=True))
         key = f"R{number + 1:04}"
         yield NoteRow(
+            line=0,
             document_id=key,
             patient_key=key,
             note_id=key,

@@ -27,11 +27,11 @@ class Options:
 
 @dataclass(slots=True)
 class NoteRow:
+    line: int
     document_id: str
     patient_key: str
     note_id: str
     text: str
-    line: int = 0
     date: str = ""  # or "YYYY", "YYYY-MM" or "YYYY-MM-DD"
     note_type: str = ""
     label: bool | None = None

@@ -81,12 +81,11 @@ export class AnswerForm extends EventTarget {
   }
 
   /** @param {string} answer */
-  check(answer) {
+  objectionTo(answer) {
     const accepted = this.fields.codes.length;
-    if (IS_CODING && answer === "yes" && !accepted)
-      throw new Error("Accept a code, or press 0 if none applies.");
-    if (answer === "no" && accepted) throw new Error("A code is accepted. Reject it first, or press D.");
-    if (this.#date.validity.badInput) throw new Error("The event date is incomplete. Finish it or clear it.");
+    if (IS_CODING && answer === "yes" && !accepted) return "Accept a code, or press 0 if none applies.";
+    if (answer === "no" && accepted) return "A code is accepted. Reject it first, or press D.";
+    return this.#date.validity.badInput && "The event date is incomplete. Finish it or clear it.";
   }
 
   /** Resolves when the server has what is typed. */

@@ -5,6 +5,7 @@
 /** @import {Desk} from "./desk.js" */
 /** @import {Code, Marks} from "./types.js" */
 import { element, find } from "../dom.js";
+import { showAlert } from "./frame.js";
 
 /** @type {Record<string, string>} */
 const SOURCES = { coded: "coded", possible: "less likely" };
@@ -39,6 +40,7 @@ export class CodePanel {
   /** @param {boolean} isAccepted */
   judge(isAccepted) {
     if (!this.#chart.code) return;
+    showAlert(null);
     this.#form?.judge(this.#chart.code, isAccepted);
     this.step(1, false);
   }

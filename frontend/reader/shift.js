@@ -80,8 +80,9 @@ export class Shift {
 
   /** @param {string} answer */
   answer(answer) {
+    const objection = this.isReady && this.#form?.objectionTo(answer);
+    if (objection) return showAlert(objection);
     return this.#handIn("answer", ({ chart, review }) => {
-      this.#form?.check(answer);
       this.#form?.mark(answer);
       return {
         answer,

@@ -7,20 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.formats.code_lists import read_code_list, write_code_list
-from annotator.formats.notes import Options, read_notes
 from modeling.errors import Refusal
 
 REPORT = """<doc id="007" type="RADIOLOGY_REPORT"><codes>{}</codes>
 <text type="CLINICAL_HISTORY">Cough &amp; 38° fever.</text><text type="IMPRESSION">Normal.</text></doc>"""
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8"):
-        (tmp_path / "file").write_bytes(text.encode(encoding))
-        return list(read_notes(tmp_path / "file", Options()))
-
-    return read
 
 
 def challenge(**coders):
@@ -29,16 +19,16 @@ def challenge(**coders):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_the_challenges_reference_is_the_majority(read, encoding):
-    [report] = read(challenge(A="786.2 780.6", B="786.2 486", C="780.6 786.2"), encoding)
+def test_the_challenges_reference_is_the_majority(notes, encoding):
+    [report] = notes(challenge(A="786.2 780.6", B="786.2 486", C="780.6 786.2").encode(encoding))
     assert (report.document_id, report.codes) == ("007", ("780.6", "786.2"))
     assert report.text == "CLINICAL HISTORY: Cough & 38° fever.\n\nIMPRESSION: Normal."
     assert report.sections["IMPRESSION"] == "Normal."
     assert json.loads(report.metadata["coded by B"]) == ["786.2", "486"]
 
 
-def test_a_stated_majority_is_used(read):
-    assert read(challenge(CMC_MAJORITY="593.70", A="591"))[0].codes == ("593.70",)
+def test_a_stated_majority_is_used(notes):
+    assert notes(challenge(CMC_MAJORITY="593.70", A="591"))[0].codes == ("593.70",)
 
 
 @pytest.mark.parametrize(
@@ -50,14 +40,14 @@ def test_a_stated_majority_is_used(read):
         ("<?xml version='1.0'?><other/>", "no rows"),
     ],
 )
-def test_bad_xml_is_refused(read, text, cause):
+def test_bad_xml_is_refused(notes, text, cause):
     with pytest.raises(Refusal, match=cause):
-        read(text)
+        notes(text)
 
 
-def test_sections_alone_make_a_text_and_named_codes_stay_whole(read):
+def test_sections_alone_make_a_text_and_named_codes_stay_whole(notes):
     line = {"id": 1, "sections": {"impression": "Fluid."}, "codes": ["Pleural Effusion", "486 591"]}
-    [report] = read(json.dumps(line))
+    [report] = notes(json.dumps(line))
     assert (report.text, report.codes) == ("IMPRESSION: Fluid.", ("Pleural Effusion", "486", "591"))
 
 

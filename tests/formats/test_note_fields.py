@@ -76,7 +76,7 @@ def test_bad_rows_are_named_and_the_rest_kept(read):
         ({"date": "Jan-20"}, "date", "", "date cannot be read"),
         ({"index_date": "2021-02"}, "index_date", None, "no day"),
         ({"label": "secret"}, "label", None, "label"),
-        ({"codes": ["C50", "x" * 41]}, "codes", ("C50",), "code of over"),
+        ({"codes": ["C50", "x" * 101]}, "codes", ("C50",), "code of over"),
         ({"type": "x" * 201}, "note_type", "x" * 200, "cut to 200"),
         ({"text": "x" * 32_767}, "text", "x" * 32_767, "Excel"),
         ({"text": "a\0b\ud800😀"}, "text", "a\ufffdb\ufffd😀", "replaced"),
