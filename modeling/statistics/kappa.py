@@ -1,0 +1,73 @@
+"""Kappa: one minus the disagreement seen over the disagreement expected by chance.
+
+An answer is a set of marks, one for a plain answer and any number for codes, and both disagreements are
+summed over marks (the pooled kappa of De Vries et al. 2008). For plain answers that is exactly Cohen's or
+Fleiss's kappa, and a code that nobody gave adds nothing to either sum.
+"""
+
+from collections.abc import Collection, Hashable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from modeling.statistics.interval import DRAWS, Floats, Interval, from_draws
+
+# With more kinds of record than this, they are resampled in this many bundles.
+_BUNDLES = 400
+
+Answers = Sequence[Collection[Hashable]]
+
+
+def kappa(kinds: Sequence[Answers], counts: Sequence[int], *, paired: bool) -> Interval | None:
+    """`counts[i]` records got the answers `kinds[i]`. If `paired`, from the same two raters in order.
+
+    The interval is a Bayesian bootstrap of records. None if everyone always gave the same answer.
+    """
+    apart, first, second = _tabulate(kinds, paired)
+    weights = np.array(counts, float)
+    total = weights.sum()
+    shares = weights @ first / total, weights @ second / total
+    chance = (shares[0] + shares[1] - 2 * shares[0] * shares[1]).sum()
+    if chance < 1e-12:
+        return None
+
+    # Chance disagreement is the marks given less twice the marks shared by chance. The second is a product
+    # of two means, which makes its resampling slow for many codes, so it is taken to first order.
+    given = (first + second).sum(axis=1)
+    shared = first @ shares[1] + second @ shares[0] - shares[0] @ shares[1]
+    expected = given - 2 * shared
+    rng = np.random.default_rng(0)
+    seen, by_chance = _resample(np.column_stack([apart, expected]), weights, rng).T
+
+    # The imagined records: a disagreement of the usual size, and an agreement on rare marks.
+    usual = max(np.average(given, weights=weights), 1)
+    extra = rng.exponential(size=DRAWS) * usual
+    return from_draws(
+        1 - weights @ apart / total / chance,
+        np.maximum(1 - (seen + extra) / (by_chance + extra), -1),
+        1 - seen / (by_chance + 2 * extra),
+    )
+
+
+def _tabulate(kinds: Sequence[Answers], paired: bool) -> tuple[Floats, sparse.csr_array, sparse.csr_array]:
+    """For each kind, the marks on which two raters differ, and each side's use of each mark."""
+    sizes = np.array([len(answers) for answers in kinds])
+    flat = [marks for answers in kinds for marks in answers]
+    names = sorted({mark for marks in flat for mark in marks}, key=repr)
+    column = {mark: number for number, mark in enumerate(names)}
+    rows = np.repeat(np.arange(len(flat)), [len(marks) for marks in flat])
+    columns = np.array([column[mark] for marks in flat for mark in marks], int)
+    marked = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(flat), len(names)))
+    kind = np.repeat(np.arange(len(kinds)), sizes)
+    used = sparse.csr_array((1 / sizes[kind], (kind, np.arange(len(flat))))) @ marked
+    apart = np.maximum(2 * sizes / (sizes - 1) * (used - used * used).sum(axis=1), 0)
+    return (apart, marked[::2], marked[1::2]) if paired else (apart, used, used)
+
+
+def _resample(rows: Floats, counts: Floats, rng: np.random.Generator) -> Floats:
+    """Column sums (draws, columns), with each record weighted by an exponential draw."""
+    if len(rows) <= _BUNDLES:
+        return rng.gamma(counts, size=(DRAWS, len(rows))) @ rows
+    records = rng.permutation(np.repeat(rows, counts.astype(int), axis=0))
+    bundles = np.array([bundle.sum(axis=0) for bundle in np.array_split(records, _BUNDLES)])
+    return rng.exponential(size=(DRAWS, _BUNDLES)) @ bundles
