@@ -68,7 +68,11 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
             ],
-            "builtins": ["django.contrib.humanize.templatetags.humanize", "django.templatetags.static"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "annotator.views.figures",
+            ],
         },
     }
 ]

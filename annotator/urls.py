@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from annotator.models import Task
-from annotator.views import accounts, health, models, projects, questions, reading
+from annotator.views import accounts, health, models, projects, questions, reading, study
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
@@ -23,6 +23,8 @@ urlpatterns = [
     path("questions/<int:pk>/weak-labels/", questions.weak_labels, name="weak-labels"),
     path("questions/<int:pk>/model/", models.model, name="model"),
     path("questions/<int:pk>/records/", questions.records, name="records"),
+    path("questions/<int:pk>/study/", study.page, {"template": "study/page.html"}, name="study"),
+    path("questions/<int:pk>/report/", study.page, {"template": "study/report.html"}, name="report"),
     path("questions/<int:pk>/mine/", reading.own_work, name="own-work"),
     *(path(f"questions/<int:pk>/{task}/", reading.work, {"task": task}, name=task) for task in Task.values),
     path("records/<int:pk>/", reading.record, name="record"),

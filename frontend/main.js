@@ -6,6 +6,7 @@ import { followJobs } from "./jobs.js";
 
 setUpForms();
 followJobs();
+for (const button of findAll("[data-print]", HTMLButtonElement)) button.onclick = () => print();
 
 // Swedish writes local times the ISO way, like every other date on these pages.
 const localTime = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });

@@ -1,5 +1,6 @@
 """Handing records to people, so that no two of them work on the same one."""
 
+import hashlib
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.models import Assignment, Case, Highlight, Question, Task, User
 from annotator.queries import queues
-from annotator.queries.charts import Chart, chart_for, chart_for_admin, current_highlight, current_highlights
+from annotator.queries.charts import Chart, chart_for, chart_for_admin, current_highlight
 from modeling.errors import Refusal
 
 LEASE = timedelta(minutes=10)
@@ -19,11 +20,14 @@ LEASE = timedelta(minutes=10)
 def hand_out(user: User, question: Question, task: str) -> Assignment | None:
     """The record that the person left open, or else the first that nobody else holds."""
     lock(question)
-    free = queues.waiting(question, task, user).filter(~queues.held_by_another(task, user))
+    question.refresh_from_db()
+    free = queues.waiting(question, task, user).filter(~queues.taken_by_others(task, user))
     begun = queues.own_assignments(question, user).filter(task=task, state=Assignment.State.OPEN)
     case = free.filter(pk__in=list(begun.values_list("case", flat=True))).first() or free.first()
     if case is None:
         return None
+    if task == Task.REVIEW and case.handed_at is None:
+        _fix_design(question, case)
     own = case.assignments.filter(user=user, task=task).first()
     assignment = own or Assignment(case=case, user=user, task=task, highlight=_highlight_to_show(case, task))
     assignment.held_until = timezone.now() + LEASE
@@ -35,7 +39,7 @@ def hand_out(user: User, question: Question, task: str) -> Assignment | None:
 def keep_holding(assignment: Assignment) -> bool:
     """Extend the lease. False if it lapsed and someone else has the record now."""
     lock(assignment.case.question)
-    taken = queues.held_by_another(assignment.task, assignment.user)
+    taken = queues.taken_by_others(assignment.task, assignment.user)
     if Case.objects.filter(taken, pk=assignment.case_id).exists():
         return False
     still_open = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.OPEN)
@@ -54,7 +58,7 @@ def open_assignment(assignment: Assignment) -> Chart:
 
 def open_as_admin(user: User, case: Case) -> Chart:
     audit(user, case.question.project_id, "record.read", record=case.pk)
-    return chart_for_admin(case)
+    return chart_for_admin(case, user)
 
 
 @transaction.atomic
@@ -81,9 +85,25 @@ def mark_finished(assignment: Assignment, notes_read: int) -> None:
     assignment.save(update_fields=["state", "held_until", "notes_read", "finished_at"])
 
 
+def _fix_design(question: Question, case: Case) -> None:
+    """Decide once, by chance alone, how the record is read."""
+
+    def falls_within(percent: int, purpose: str) -> bool:
+        digest = hashlib.sha256(f"{question.seed} {purpose} {case.document.key}".encode()).digest()
+        return int.from_bytes(digest) % 100 < percent
+
+    case.handed_at, case.handed_score = timezone.now(), case.score
+    case.reviews_needed = question.reviewers if falls_within(question.review_twice, "twice") else 1
+    case.read_in_full = case.sample_id is not None
+    if question.without_highlights and not case.read_in_full and current_highlight(case):
+        case.trial_share = question.without_highlights / 100
+        case.read_in_full = falls_within(question.without_highlights, "in full")
+    case.save(update_fields=["handed_at", "handed_score", "reviews_needed", "read_in_full", "trial_share"])
+
+
 def _highlight_to_show(case: Case, task: str) -> Highlight | None:
-    """Everyone who reads a record sees the highlights that its first reader saw, until it gains notes."""
-    if task == Task.UNDERLINE:
-        return current_highlight(case) if case.question.annotators_see_highlights else None
-    seen = current_highlights().filter(case=case, assignments__task=Task.REVIEW).first()
-    return seen or current_highlight(case)
+    """Everyone who reviews a record sees what its first reviewer saw, until it gains notes."""
+    if case.read_in_full or (task == Task.UNDERLINE and not case.question.annotators_see_highlights):
+        return None
+    earlier = case.assignments.filter(task=Task.REVIEW, notes_shown__in=[0, case.document.note_count]).first()
+    return earlier.highlight if earlier and task != Task.UNDERLINE else current_highlight(case)

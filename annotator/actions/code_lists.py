@@ -2,7 +2,8 @@
 
 from django.db.models import Q
 
-from annotator.actions.weak_labels import Labels, set_labels
+from annotator.actions.cases import update_cases
+from annotator.actions.weak_labels import Labels
 from annotator.formats import limits
 from annotator.models import Assignment, Question, Review, Underlining
 from annotator.queries.codes import CodeList, unlisted_codes
@@ -37,7 +38,7 @@ def mark_coded(question: Question) -> None:
         if (label := bool(listed.among(codes)) or None) != before:
             changed[label].append(pk)
     for value, ids in changed.items():
-        set_labels("weak_label", value, ids)
+        update_cases(ids, weak_label=value)
 
 
 def _in_use(question: Question) -> set[str]:

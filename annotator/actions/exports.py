@@ -10,4 +10,4 @@ from annotator.queries.exports import documents_for_export
 
 def export(user: User | None, project: Project, file_format: Format, *, text: bool) -> Iterator[bytes]:
     audit(user, project.pk, "project.export" if text else "project.export-without-text")
-    return (line.encode() for line in file_format.write(documents_for_export(project, text=text)))
+    return (line.encode() for line in file_format.write(documents_for_export(project, user, text=text)))

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from annotator.actions.accounts import author_without_account
+from annotator.actions.cases import update_cases
 from annotator.actions.questions import create_question
-from annotator.actions.weak_labels import set_labels
 from annotator.formats.cells import CodedSpan
 from annotator.models import Assignment, Job, LabelRule, Note, Question, Task, Underlining
 from annotator.queries.codes import CodeList
@@ -40,7 +40,7 @@ def store_labels(question: Question, labels: Mapping[int, bool], labelled_notes:
         if document in labels and (not before or labelled_notes[document] >= notes):
             changed[labels[document]].append(pk)
     for label, ids in changed.items():
-        set_labels("imported_label", label, ids)
+        update_cases(ids, imported_label=label)
     if labels:
         rule = LabelRule.objects.create(question=question, source=LabelRule.Source.COLUMN)
         if not Question.objects.filter(pk=question.pk, label_rule=None).update(label_rule=rule):

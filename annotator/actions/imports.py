@@ -12,7 +12,7 @@ from annotator.actions.audit import audit
 from annotator.actions.code_lists import adopt_codes
 from annotator.actions.highlights import catch_up
 from annotator.actions.imported_work import question_for_labels, store_labels, store_underlinings
-from annotator.actions.locks import lock
+from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.questions import open_cases
 from annotator.actions.staging import Staging
 from annotator.actions.weak_labels import relabel
@@ -33,7 +33,7 @@ def import_rows(run: jobs.Run, name: str, rows: Rows) -> str:
     # An earlier attempt may have stored the rows and died before the rest.
     record = Import.objects.filter(job=run.job, complete=True).first() or _store(run, name, rows)
     run.cancellable = False
-    for question in project.questions.all():
+    for question in project.questions.filter(locked_at=None):
         changed = question.cases.all()
         if not record.notes_known:
             changed = changed.filter(document__in=record.notes.values("document"))
@@ -87,12 +87,13 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
     notes = Note.objects.filter(document=OuterRef("pk")).values("document").annotate(count=Count("pk"))
     grown = Document.objects.filter(pk__in=record.notes.values("document"))
     grown.update(note_count=Subquery(notes.values("count")))
-    for question in project.questions.all():
+    for question in project.questions.filter(locked_at=None):
         if question.pk == run.job.question_id and question.code_system == Question.CodeSystem.OWN:
             adopt_codes(question)
         open_cases(question)
     if staging.labels or staging.spans:
         question = question_for_labels(run.job, coded=staging.has_coded_spans)
+        take_turn_to_change(question)
         store_labels(question, staging.labels, staging.labelled_notes)
         store_underlinings(question, staging.spans)
     audit(run.job.user, project.pk, "notes.import", **{"import": record.pk})

@@ -12,6 +12,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
 from annotator.actions.audit import audit
+from annotator.actions.locks import take_turn_to_change
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job, Project, Question, User, Worker
 from annotator.queries.jobs import SILENCE
@@ -139,6 +140,8 @@ def _create(
     job.heartbeat_at = timezone.now()
     try:
         with transaction.atomic():
+            if question:
+                take_turn_to_change(question)
             job.save()
     except IntegrityError:
         raise Refusal(f"{busy} is under way. Wait for it, or cancel it.") from None

@@ -4,11 +4,13 @@ import zlib
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.code_lists import adopt_codes, check_own_codes, mark_coded
-from annotator.actions.locks import lock
-from annotator.models import Assignment, Case, Guideline, Note, Project, Question, User
+from annotator.actions.locks import lock, take_turn_to_change
+from annotator.models import Assignment, Case, Guideline, Job, Note, Project, Question, User
 from modeling.errors import Refusal
 
 
@@ -31,7 +33,7 @@ def create_question(user: User | None, project: Project, *, guideline: str = "",
 @transaction.atomic
 def change_question(user: User, question: Question, *, guideline: str | None = None, **fields: Any) -> None:
     lock(question.project)
-    lock(question)
+    take_turn_to_change(question)
     question.refresh_from_db()
     answered = Assignment.objects.filter(case__question=question, reviews__isnull=False)
     if fields.get("text", question.text) != question.text and answered.exists():
@@ -47,6 +49,18 @@ def change_question(user: User, question: Question, *, guideline: str | None = N
     if (question.text, text) != (latest.wording, latest.text):
         question.guidelines.create(version=latest.version + 1, wording=question.text, text=text)
     audit(user, question.project_id, "question.change", question=question.pk)
+
+
+@transaction.atomic
+def lock_question(user: User, question: Question) -> None:
+    """For good: no more answers, records, samples or models."""
+    lock(question.project)
+    take_turn_to_change(question)
+    jobs = question.project.jobs.filter(Q(question=question) | Q(kind=Job.Kind.IMPORT))
+    if jobs.filter(state__in=Job.UNFINISHED).exists():
+        raise Refusal("An import or a job for this question is under way. Wait for it, or cancel it.")
+    Question.objects.filter(pk=question.pk).update(locked_at=timezone.now(), retrain_after=None)
+    audit(user, question.project_id, "question.lock", question=question.pk)
 
 
 def open_cases(question: Question) -> None:
@@ -82,6 +96,8 @@ def _save(question: Question, changed: list[str] | None = None) -> None:
     question.text = " ".join(question.text.split())
     if not 0 < len(question.text) <= 300:
         raise Refusal("A question has 1 to 300 characters.")
+    if question.reviewers > 2 and not question.is_coding:
+        raise Refusal("Three reviewers are for coding questions. A yes-or-no question has two.")
     if find_question(question.project, question.text) not in (None, question):
         raise Refusal("The project already has this question.")
     question.save(update_fields=changed)

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
-from annotator.actions.locks import lock
+from annotator.actions.locks import take_turn_to_change
 from annotator.models import Answer, Assignment, Case, Guideline, Question, Review, Task
 from annotator.queries.codes import CodeList
 from annotator.queries.status import deciding, standing
@@ -34,12 +34,14 @@ def give_answer(
     before them. `fields` are those of a draft.
     """
     case = assignment.case
-    lock(case)
+    take_turn_to_change(case.question)
     _check_turn(assignment)
     seen = notes_seen(assignment, note_count)
     draft = _draft(case.question, **fields)
     if case.question.is_coding and answer != Answer.UNSURE and bool(draft["codes"]) != (answer == Answer.YES):
         raise Refusal("“Yes” needs at least one code, and “no” says that none applies.")
+    if assignment.task == Task.ADJUDICATE and not draft["comment"].strip():
+        raise Refusal("An adjudicator gives a reason. Type it, then answer.")
     content = draft | {"answer": answer, "event_date": fields.get("event_date"), "note_count": seen}
     # Another tab's draft is not this answer's to drop.
     Assignment.objects.filter(pk=assignment.pk, draft=draft).update(draft=None)
@@ -112,4 +114,6 @@ def _guideline(question: Question, version: int | None) -> Guideline:
 def _update_status(case: Case) -> None:
     reviews = list(Review.objects.filter(assignment__case=case).select_related("assignment"))
     notes_read = min(review.note_count for review in deciding(reviews))
-    Case.objects.filter(pk=case.pk).update(notes_read=notes_read, **asdict(standing(reviews)))
+    Case.objects.filter(pk=case.pk).update(
+        notes_read=notes_read, **asdict(standing(reviews, case.reviews_needed))
+    )

@@ -5,14 +5,13 @@ from django.db.models import QuerySet
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
+from annotator.actions.cases import update_cases
 from annotator.actions.locks import lock
 from annotator.models import Case, Job, LabelRule, Question, User
 from annotator.queries.scope import ids_of, with_notes
 from annotator.queries.weak_labels import Estimate, estimate, judge_for, reads_text
 
 Labels = dict[bool | None, list[int]]
-
-UPDATE_BATCH = 5000
 
 
 def preview_rule(user: User, rule: LabelRule) -> Estimate:
@@ -60,11 +59,6 @@ def relabel(run: jobs.Run, question: Question, cases: QuerySet[Case]) -> None:
                 _store(labels)
 
 
-def set_labels(field: str, label: bool | None, case_ids: list[int]) -> None:
-    for first in range(0, len(case_ids), UPDATE_BATCH):
-        Case.objects.filter(pk__in=case_ids[first : first + UPDATE_BATCH]).update(**{field: label})
-
-
 def _judge(run: jobs.Run, rule: LabelRule, cases: QuerySet[Case]) -> Labels:
     judge, ids = judge_for(rule), ids_of(cases)
     labels: Labels = {True: [], False: [], None: []}
@@ -77,4 +71,4 @@ def _judge(run: jobs.Run, rule: LabelRule, cases: QuerySet[Case]) -> Labels:
 
 def _store(labels: Labels) -> None:
     for label, ids in labels.items():
-        set_labels("weak_label", label, ids)
+        update_cases(ids, weak_label=label)

@@ -86,6 +86,10 @@ class ReviewSerializer(DraftSerializer):
         return value
 
 
+class OthersReviewSerializer(ReviewSerializer):
+    underlinings = MarkSerializer(many=True, source="assignment.underlinings")
+
+
 class GuidelineSerializer(serializers.ModelSerializer):
     class Meta:
         model = Guideline
@@ -96,6 +100,7 @@ class ChartSerializer(MarksSerializer):
     record = serializers.CharField(source="case.document.key", help_text="The record's own id.")
     index_date = serializers.DateField(source="case.document.index_date", allow_null=True)
     note_count = serializers.IntegerField(source="case.document.note_count", help_text="In scope or not.")
+    read_in_full = serializers.BooleanField(source="case.read_in_full", help_text="So without highlights.")
     notes = NoteSerializer(many=True, help_text="By date, within the question's scope.")
     sentences = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField()),
@@ -105,5 +110,5 @@ class ChartSerializer(MarksSerializer):
     passages = PassageSerializer(many=True, help_text="The model's highlights, best first.")
     reserve = PassageSerializer(many=True, help_text="Its next-best passages.")
     hits = HitSerializer(many=True, help_text="Where the keyword query matched.")
-    answers = ReviewSerializer(many=True, help_text="Other people's; for adjudicators and admins only.")
+    answers = OthersReviewSerializer(many=True, help_text="Other people's; for adjudicators and admins only.")
     codes = ListedCodeSerializer(many=True, help_text="In a coding question: those that the screen lists.")

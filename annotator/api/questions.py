@@ -37,9 +37,16 @@ class QuestionChangeSerializer(serializers.ModelSerializer):
             "annotators_see_highlights",
             "underline_twice",
             "retrain_after",
+            "review_twice",
+            "reviewers",
+            "without_highlights",
+            "target_recall",
         ]
         extra_kwargs = {
             "underline_twice": {"max_value": 100},
+            "review_twice": {"max_value": 100},
+            "without_highlights": {"max_value": 90},
+            "target_recall": {"min_value": 50, "max_value": 99},
             "retrain_after": {"min_value": 1, "max_value": 10**6},
         }
 
@@ -59,7 +66,9 @@ class QuestionSerializer(QuestionChangeSerializer):
             "note_types",
             "days_before",
             "days_after",
+            "locked_at",
         ]
+        read_only_fields = ["locked_at"]
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -69,6 +78,7 @@ class ProgressSerializer(serializers.Serializer):
     underlined = serializers.IntegerField(help_text="Records with a finished underlining pass.")
     underlinings = serializers.IntegerField()
     unread = serializers.IntegerField()
+    pending = serializers.IntegerField(help_text="Awaiting another review.")
     unsettled = serializers.IntegerField(help_text="Unsure or disputed.")
     final = serializers.IntegerField()
     final_positives = serializers.IntegerField()

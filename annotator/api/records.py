@@ -76,6 +76,7 @@ class ExportCountsSerializer(serializers.Serializer):
     records = serializers.IntegerField()
     final_labels = serializers.IntegerField()
     underlinings = serializers.IntegerField()
+    withheld = serializers.IntegerField(help_text="Answers on records that the caller may yet review.")
     highlighted = serializers.IntegerField()
 
 
@@ -118,7 +119,7 @@ class ExportCounts(APIView):
     @extend_schema(responses=ExportCountsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """What an export would hold. Admins."""
-        return Response(count_export(access.as_admin(request, Project, pk)))
+        return Response(count_export(access.as_admin(request, Project, pk), access.signed_in(request)))
 
 
 class Export(APIView):

@@ -9,6 +9,7 @@ from annotator.api import (
     projects,
     questions,
     records,
+    study,
     training,
     weak_labels,
 )
@@ -44,6 +45,9 @@ ROUTES = [
     ("questions/<int:pk>/experiments/", coding.Experiments, "experiments"),
     ("questions/<int:pk>/records/", records.Records, "records"),
     ("questions/<int:pk>/records/search/", records.Search, "search"),
+    ("questions/<int:pk>/study/", study.Figures, "study"),
+    ("questions/<int:pk>/samples/", study.Samples, "samples"),
+    ("questions/<int:pk>/lock/", study.Lock, "lock"),
     ("questions/<int:pk>/next/", assignments.Next, "next"),
     ("models/<int:pk>/activate/", training.ActivateModel, "activate"),
     ("records/<int:pk>/", records.RecordDetail, "record"),

@@ -2,14 +2,17 @@
 
 from annotator.models.accounts import ApiToken, Invitation, User
 from annotator.models.audit import AuditEvent
+from annotator.models.cases import UNSETTLED, WAITING, Case, Sample, Status
 from annotator.models.documents import Document, Import, Note, Upload, UploadChunk
 from annotator.models.jobs import Job, Worker
 from annotator.models.projects import Membership, Project, Role
-from annotator.models.questions import Case, Guideline, LabelRule, Question, Status
+from annotator.models.questions import Guideline, LabelRule, Question
 from annotator.models.training import Experiment, Highlight, TrainedModel
 from annotator.models.work import Answer, Assignment, Mark, Rejection, Review, Task, Underlining
 
 __all__ = [
+    "UNSETTLED",
+    "WAITING",
     "Answer",
     "ApiToken",
     "Assignment",
@@ -31,6 +34,7 @@ __all__ = [
     "Rejection",
     "Review",
     "Role",
+    "Sample",
     "Status",
     "Task",
     "TrainedModel",

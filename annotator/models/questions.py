@@ -1,7 +1,12 @@
-"""What is asked of each document, and where each document stands on it."""
+"""What is asked of each document."""
+
+import secrets
 
 from django.db import models
-from django.db.models.functions import Coalesce
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**9)
 
 
 class Question(models.Model):
@@ -24,6 +29,19 @@ class Question(models.Model):
     underline_twice = models.PositiveSmallIntegerField(
         default=10, help_text="The percentage of records that go to a second annotator."
     )
+    review_twice = models.PositiveSmallIntegerField(
+        default=0, help_text="The percentage of records that get several blind reviews."
+    )
+    reviewers = models.PositiveSmallIntegerField(
+        default=2, choices=[(2, "two"), (3, "three")], help_text="For each of those. Three is for coding."
+    )
+    without_highlights = models.PositiveSmallIntegerField(
+        default=0,
+        help_text="The percentage of records that are read in full, to see whether highlights help.",
+    )
+    target_recall = models.PositiveSmallIntegerField(default=95, help_text="In percent.")
+    seed = models.PositiveIntegerField(default=new_seed, help_text="Of the choices made by percentage.")
+    locked_at = models.DateTimeField(null=True)
     retrain_after = models.PositiveIntegerField(null=True, help_text="New answers that start a training run.")
     label_rule = models.ForeignKey("LabelRule", models.SET_NULL, null=True, related_name="+")
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, related_name="+")
@@ -36,6 +54,10 @@ class Question(models.Model):
     @property
     def guideline(self) -> str:
         return self.guidelines.latest().text
+
+    @property
+    def readings_per_record(self) -> float:
+        return 1 + (self.reviewers - 1) * self.review_twice / 100
 
     @property
     def is_coding(self) -> bool:
@@ -74,51 +96,3 @@ class LabelRule(models.Model):
     )
     ignore_context = models.BooleanField(default=False, help_text="Ignore negated and family mentions.")
     created_at = models.DateTimeField(auto_now_add=True)
-
-
-class Status(models.TextChoices):
-    UNREAD = "unread"
-    UNSURE = "unsure"
-    DISPUTED = "disputed"
-    FINAL = "final"
-
-
-class Case(models.Model):
-    """One document under one question. Queues and lists read this table alone, so they stay quick."""
-
-    question = models.ForeignKey(Question, models.CASCADE, related_name="cases", db_index=False)
-    document = models.ForeignKey("Document", models.CASCADE, related_name="cases")
-    imported_label = models.BooleanField(null=True)
-    weak_label = models.BooleanField(null=True)
-    score = models.FloatField(null=True, help_text="The active model's.")
-    doubt = models.FloatField(default=0, help_text="The active model's.")
-    priority = models.GeneratedField(
-        expression=Coalesce(
-            "score",
-            models.Case(
-                models.When(weak_label=True, then=0.75), models.When(weak_label=False, then=0.25), default=0.5
-            ),
-        ),
-        output_field=models.FloatField(),
-        db_persist=True,
-    )
-    draw = models.PositiveIntegerField(help_text="Breaks ties, so that a file's order is not the queue's.")
-    status = models.CharField(max_length=10, choices=Status, default=Status.UNREAD)
-    label = models.BooleanField(null=True, help_text="The final label.")
-    codes = models.JSONField(default=list, help_text="The final codes.")
-    notes_read = models.PositiveIntegerField(null=True, help_text="The fewest that a deciding answer saw.")
-
-    class Meta:
-        indexes = [models.Index(fields=["question", "status", "-priority", "draw"], name="review_queue")]
-        constraints = [
-            models.UniqueConstraint(fields=["question", "document"], name="one_case"),
-            models.CheckConstraint(
-                condition=models.Q(status=Status.FINAL, label__isnull=False)
-                | (~models.Q(status=Status.FINAL) & models.Q(label__isnull=True)),
-                name="only_final_has_a_label",
-            ),
-        ]
-
-    @property
-    def has_new_notes(self) -> bool:
-        return self.notes_read is not None and self.notes_read < self.document.note_count

@@ -5,10 +5,23 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 
-from annotator.models import Assignment, Case, Highlight, Note, Rejection, Review, Status, Task, Underlining
+from annotator.models import (
+    WAITING,
+    Assignment,
+    Case,
+    Highlight,
+    Note,
+    Rejection,
+    Review,
+    Status,
+    Task,
+    Underlining,
+    User,
+)
 from annotator.queries import status
+from annotator.queries.blinding import unfinished_reviews
 from annotator.queries.codes import CodeList
 from annotator.queries.scope import notes_in_scope
 from annotator.queries.weak_labels import judge_for, reads_text
@@ -45,7 +58,7 @@ class Chart:
 def chart_for(assignment: Assignment) -> Chart:
     """Only an adjudicator sees other people's answers."""
     case = assignment.case
-    answers = _answers(case) if assignment.task == Task.ADJUDICATE else []
+    answers = _answers(case.assignments.all()) if assignment.task == Task.ADJUDICATE else []
     others = [answer for answer in answers if answer.assignment_id != assignment.pk]
     is_pass = assignment.task == Task.UNDERLINE
     shown = None if is_pass and not case.question.annotators_see_highlights else assignment.highlight
@@ -57,9 +70,15 @@ def chart_for(assignment: Assignment) -> Chart:
     return chart
 
 
-def chart_for_admin(case: Case) -> Chart:
-    shown = current_highlight(case)
-    chart = _chart(case, shown, marks_of(assignment__case=case), _answers(case))
+def chart_for_admin(case: Case, user: User) -> Chart:
+    """Until its reviews are in, an admin sees no more of a record than its next reviewer may."""
+    hidden = unfinished_reviews(user).filter(case=case)
+    own = case.assignments.filter(user=user)
+    is_reviewing = case.status in WAITING and own.filter(task=Task.REVIEW, finished_at=None).exists()
+    visible = own if is_reviewing else case.assignments.exclude(pk__in=hidden)
+    is_blind = case.status in WAITING and (case.read_in_full or case.sample_id is not None)
+    shown = None if is_blind else current_highlight(case)
+    chart = _chart(case, shown, marks_of(assignment__in=visible), _answers(visible))
     if case.question.is_coding:
         odds = {each["code"]: each["probability"] for each in shown.codes} if shown else {}
         codes = _codes(chart, shown, [], with_reference=True)
@@ -83,8 +102,11 @@ def current_highlight(case: Case) -> Highlight | None:
     return current_highlights().filter(case=case, model=F("case__question__active_model")).first()
 
 
-def _answers(case: Case) -> list[Review]:
-    return status.latest(Review.objects.filter(assignment__case=case).select_related("assignment__user"))
+def _answers(assignments: QuerySet[Assignment]) -> list[Review]:
+    """Each with the evidence that its author marked."""
+    kept = Prefetch("assignment__underlinings", Underlining.objects.filter(removed_at=None).defer("quote"))
+    reviews = Review.objects.filter(assignment__in=assignments).select_related("assignment__user")
+    return status.latest(reviews.prefetch_related(kept))
 
 
 def _chart(case: Case, highlight: Highlight | None, marks: Marks, answers: list[Review]) -> Chart:
@@ -102,7 +124,7 @@ def _chart(case: Case, highlight: Highlight | None, marks: Marks, answers: list[
         repeats=[place(*r.copy) | {"original": place(*r.original)} for r in find_repeats(texts, sentences)],
         passages=[p for p in highlight.passages if p["note"] in shown] if highlight else [],
         reserve=[p for p in highlight.reserve if p["note"] in shown] if highlight else [],
-        hits=list(_hits(case, notes)),
+        hits=[] if case.read_in_full else list(_hits(case, notes)),
         underlinings=[mark for mark in marks.underlinings if mark.note_id in shown],
         rejections=[mark for mark in marks.rejections if mark.note_id in shown],
         answers=answers,

@@ -6,10 +6,11 @@ from typing import Any
 from django.db import models
 from django.db.models import Exists, F, Q, QuerySet
 
-from annotator.models import Assignment, Mark, Question, Rejection, Status, Task, Underlining
+from annotator.models import WAITING, Assignment, Mark, Question, Rejection, Status, Task, Underlining
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.queues import has_assignment
 from annotator.queries.scope import with_notes
+from annotator.queries.study.frames import trainable
 from modeling.highlighting import Example, Progress
 from modeling.highlighting.evaluation.holdout import Trial
 
@@ -74,17 +75,24 @@ def _cases(question: Question, learn_from: int | None) -> QuerySet[Any]:
     A final label replaces the weak one, and a reviewer's doubt withdraws it. Where there is neither, a
     finished pass says yes if it underlined anything.
     """
-    return question.cases.annotate(
-        finished=_finished_pass(learn_from),
-        marked=has_assignment(
-            task=Task.UNDERLINE, underlinings__isnull=False, underlinings__removed_at=None, **_by(learn_from)
-        ),
-    ).annotate(
-        taught=models.Case(
-            models.When(~Q(status=Status.UNREAD), then="label"),
-            models.When(weak_label__isnull=False, then="weak_label"),
-            models.When(finished=True, then="marked"),
-            output_field=models.BooleanField(null=True),
+    return (
+        trainable(question)
+        .annotate(
+            finished=_finished_pass(learn_from),
+            marked=has_assignment(
+                task=Task.UNDERLINE,
+                underlinings__isnull=False,
+                underlinings__removed_at=None,
+                **_by(learn_from),
+            ),
+        )
+        .annotate(
+            taught=models.Case(
+                models.When(~Q(status__in=WAITING), then="label"),
+                models.When(weak_label__isnull=False, then="weak_label"),
+                models.When(finished=True, then="marked"),
+                output_field=models.BooleanField(null=True),
+            )
         )
     )
 

@@ -16,7 +16,9 @@ from annotator.models import (
     Status,
     Task,
     Underlining,
+    User,
 )
+from annotator.queries.blinding import withheld_from
 from annotator.queries.charts import current_highlights
 from annotator.queries.scope import BATCH, notes_by_document
 from annotator.queries.status import deciding, latest
@@ -24,25 +26,32 @@ from annotator.queries.status import deciding, latest
 Json = dict[str, Any]
 
 
-def count_export(project: Project) -> dict[str, int]:
+def count_export(project: Project, user: User | None) -> dict[str, int]:
     cases = Case.objects.filter(question__project=project)
     underlinings = Underlining.objects.filter(assignment__case__in=cases, removed_at=None)
     return {
         "records": project.documents.filter(source__complete=True).count(),
         "final_labels": cases.filter(status=Status.FINAL).count(),
         "underlinings": underlinings.count(),
+        "withheld": withheld_from(user, project).filter(state=Assignment.State.FINISHED).count(),
         "highlighted": cases.exclude(score=None).count(),
     }
 
 
-def documents_for_export(project: Project, *, text: bool) -> Iterator[Json]:
+def documents_for_export(project: Project, user: User | None, *, text: bool) -> Iterator[Json]:
     """Without `text`, notes, quotes, comments and extra columns are left out: any may hold patient text."""
     ids = list(project.documents.filter(source__complete=True).order_by("pk").values_list("pk", flat=True))
     active = current_highlights().filter(model=F("case__question__active_model")).select_related("model")
+    visible = Assignment.objects.exclude(pk__in=withheld_from(user, project))
     related = [
-        Prefetch("cases", Case.objects.select_related("question").order_by("question")),
+        Prefetch(
+            "cases",
+            Case.objects.select_related("question", "sample")
+            .defer("question__own_codes")
+            .order_by("question"),
+        ),
         Prefetch("cases__highlights", active.defer("model__file", "model__summary")),
-        Prefetch("cases__assignments", Assignment.objects.select_related("user").order_by("pk")),
+        Prefetch("cases__assignments", visible.select_related("user").order_by("pk")),
         Prefetch("cases__assignments__underlinings", Underlining.objects.filter(removed_at=None)),
         Prefetch("cases__assignments__rejections", Rejection.objects.filter(removed_at=None)),
         Prefetch("cases__assignments__reviews", Review.objects.select_related("guideline")),
@@ -89,6 +98,8 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
         "event_date": min(dates).isoformat() if dates and case.status == Status.FINAL else None,
         "new_notes": case.has_new_notes,
         "weak_label": case.weak_label,
+        "sample": case.sample and case.sample.kind,
+        "read_in_full": case.read_in_full,
         "reviews": [_review(review, review in current, text) for review in reviews],
         "finished_by": [
             a.user.username

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from annotator.models import Assignment, Question, Status, Task, Underlining
+from annotator.models import UNSETTLED, Assignment, Question, Status, Task, Underlining
 from annotator.queries.queues import has_assignment
 
 
@@ -16,13 +16,14 @@ class Progress:
     underlined: int
     underlinings: int
     unread: int
+    pending: int
     unsettled: int
     final: int
     final_positives: int
 
     @property
     def read(self) -> int:
-        return self.records - self.unread
+        return self.records - self.unread - self.pending
 
 
 def progress_of(question: Question) -> Progress:
@@ -31,7 +32,8 @@ def progress_of(question: Question) -> Progress:
         weak_positives=Count("pk", filter=Q(weak_label=True)),
         weak_negatives=Count("pk", filter=Q(weak_label=False)),
         unread=Count("pk", filter=Q(status=Status.UNREAD)),
-        unsettled=Count("pk", filter=Q(status__in=[Status.UNSURE, Status.DISPUTED])),
+        pending=Count("pk", filter=Q(status=Status.PENDING)),
+        unsettled=Count("pk", filter=Q(status__in=UNSETTLED)),
         final=Count("pk", filter=Q(status=Status.FINAL)),
         final_positives=Count("pk", filter=Q(label=True)),
     )

@@ -3,30 +3,33 @@
 from datetime import datetime
 
 from django.db import models
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotator.models import Assignment, Case, Question, Status, Task, User
+from annotator.models import UNSETTLED, Assignment, Case, Question, Task, User
 
 
 def waiting(question: Question, task: str, user: User) -> QuerySet[Case]:
     """The cases that need the task and that this person may do, first to last, whether held or not."""
-    cases = question.cases.all()
+    cases = question.cases.none() if question.locked_at else question.cases.all()
+    reviewed = has_assignment(task=Task.REVIEW, user=user, state=Assignment.State.FINISHED)
     if task == Task.REVIEW:
         # Coding has no positives to find first, so records that came without codes go first.
-        order = F("weak_label").asc(nulls_first=True) if question.is_coding else F("priority").desc()
-        cases = cases.filter(status=Status.UNREAD).order_by(order, "draw")
+        uncoded = [F("handed_at").asc(nulls_last=True), F("weak_label").asc(nulls_first=True)]
+        cases = cases.filter(~reviewed, turn__gte=0).order_by(
+            *uncoded if question.is_coding else ["-turn"], "draw"
+        )
     elif task == Task.ADJUDICATE:
         # An adjudicator's "unsure" leaves the record for another.
         ruled = has_assignment(task=task, user=user, state=Assignment.State.FINISHED)
-        reviewed = has_assignment(task=Task.REVIEW, user=user, state=Assignment.State.FINISHED)
-        cases = cases.filter(~ruled, ~reviewed, status__in=[Status.UNSURE, Status.DISPUTED]).order_by("draw")
+        cases = cases.filter(~ruled, ~reviewed, status__in=UNSETTLED).order_by("draw")
     else:
-        cases = _to_underline(question, user)
+        cases = _to_underline(cases.filter(sample=None), question, user)
     return cases.filter(~has_assignment(task=task, user=user, state=Assignment.State.ASIDE))
 
 
-def _to_underline(question: Question, user: User) -> QuerySet[Case]:
+def _to_underline(cases: QuerySet[Case], question: Question, user: User) -> QuerySet[Case]:
     """Second passes, which measure agreement; then likely positives, those that would teach most first."""
     passes = Assignment.objects.filter(
         case__question=question, task=Task.UNDERLINE, state=Assignment.State.FINISHED
@@ -35,14 +38,19 @@ def _to_underline(question: Question, user: User) -> QuerySet[Case]:
     second = Q(pk__in=once.filter(people=1, own=0).values("case"), percentile__lt=question.underline_twice)
     first = ~has_assignment(task=Task.UNDERLINE, state=Assignment.State.FINISHED)
     likely = Q(label=True) | Q(weak_label=True) | (Q() if question.is_coding else Q(score__gt=0.5))
-    cases = question.cases.alias(percentile=F("draw") % 100).filter(first | second).exclude(label=False)
+    cases = cases.alias(percentile=F("draw") % 100).filter(first | second).exclude(label=False)
     turn = models.Case(models.When(second, then=0), models.When(likely, then=1), default=2)
     return cases.order_by(turn, "-doubt", "-priority", "draw")
 
 
-def held_by_another(task: str, user: User) -> Exists:
-    holds = Assignment.objects.filter(case=OuterRef("pk"), task=task, held_until__gt=timezone.now())
-    return Exists(holds.exclude(user=user))
+def taken_by_others(task: str, user: User) -> Q:
+    """Whether others hold the case, or have done it, as often as the task is needed."""
+    others = Assignment.objects.filter(case=OuterRef("pk"), task=task).exclude(user=user)
+    holding = Q(held_until__gt=timezone.now())
+    if task != Task.REVIEW:
+        return Q(Exists(others.filter(holding)))
+    taken = others.filter(holding | Q(state=Assignment.State.FINISHED)).values("case").annotate(n=Count("pk"))
+    return Q(reviews_needed__lte=Coalesce(Subquery(taken.values("n")), 0))
 
 
 def has_assignment(**conditions: object) -> Exists:

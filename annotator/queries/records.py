@@ -2,15 +2,16 @@
 
 from django.db.models import F, Q, QuerySet
 
-from annotator.models import Assignment, Case, Question, Status, Task
+from annotator.models import UNSETTLED, Assignment, Case, Question, Status, Task
 from annotator.queries.queues import has_assignment
 
 FILTERS: dict[str, tuple[str, Q]] = {
     "all": ("All records", Q()),
     "unread": ("Unread", Q(status=Status.UNREAD)),
+    "pending": ("Awaiting another review", Q(status=Status.PENDING)),
     "yes": ("Final: yes", Q(label=True)),
     "no": ("Final: no", Q(label=False)),
-    "unsettled": ("Unsure or disputed", Q(status__in=[Status.UNSURE, Status.DISPUTED])),
+    "unsettled": ("Unsure or disputed", Q(status__in=UNSETTLED)),
     "new-notes": ("New notes since answered", Q(notes_read__lt=F("document__note_count"))),
     "weak-positive": ("Weak label: yes", Q(weak_label=True)),
     "weak-wrong": ("Weak label was wrong", Q(weak_label=True, label=False) | Q(weak_label=False, label=True)),

@@ -1,9 +1,10 @@
 """The one rule that turns people's answers into a record's status and final label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from annotator.models import Answer, Review, Status, Task
+from modeling.coding import majority
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,19 @@ def deciding(reviews: Iterable[Review]) -> list[Review]:
     return [review for review in current if review.assignment.task == Task.ADJUDICATE][-1:] or current
 
 
-def standing(reviews: Iterable[Review]) -> Standing:
-    """The deciding answers must agree."""
+def standing(reviews: Sequence[Review], needed: int) -> Standing:
+    """The required answers must be in, and agree. Of three coders, the majority decides each code."""
     answers = deciding(reviews)
     if not answers:
         return Standing(Status.UNREAD)
+    if len(answers) < needed and answers[0].assignment.task != Task.ADJUDICATE:
+        return Standing(Status.PENDING)
     if any(review.answer == Answer.UNSURE for review in answers):
         return Standing(Status.UNSURE)
-    if len({(review.answer, *review.codes) for review in answers}) > 1:
-        return Standing(Status.DISPUTED)
-    return Standing(Status.FINAL, answers[0].answer == Answer.YES, answers[0].codes)
+    if len({(review.answer, *review.codes) for review in answers}) == 1:
+        return Standing(Status.FINAL, answers[0].answer == Answer.YES, answers[0].codes)
+    codes = majority([review.codes for review in answers])
+    none_applies = 2 * sum(review.answer == Answer.NO for review in answers) > len(answers)
+    if needed > 2 and (codes or none_applies):
+        return Standing(Status.FINAL, bool(codes), codes)
+    return Standing(Status.DISPUTED)

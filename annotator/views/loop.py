@@ -52,8 +52,11 @@ def loop_of(question: Question, user: User, roles: list[str]) -> Loop:
         "train": progress.unread > 0 and _worth_training(question),
         "review": Task.REVIEW in to_do,
         "adjudicate": Task.ADJUDICATE in to_do,
-        "export": progress.records > 0 and not progress.unread,
+        "export": 0 < progress.records == progress.read,
     }
+    if question.locked_at:
+        wanted = {"export": True}
+        steps["export"] = replace(steps["export"], why="The question is locked.")
     next_step = next((steps[name] for name in wanted if wanted[name] and steps[name].link), None)
     steps.pop("adjudicate", None)
     return Loop(question, progress, list(steps.values()), next_step)
@@ -116,7 +119,7 @@ def _steps(question: Question, progress: Progress, roles: list[str]) -> dict[str
         "review": Step(
             "Review",
             f"{progress.read:,} of {progress.records:,}",
-            progress.records > 0 and not progress.unread,
+            0 < progress.records == progress.read,
             link(Task.REVIEW, Role.REVIEWER),
             "Review records",
             "The likeliest records come first, opened on their evidence.",

@@ -63,7 +63,11 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
 def export(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.as_admin(request, Project, pk)
     return project_page(
-        request, "projects/export.html", project, counts=count_export(project), formats=FORMATS
+        request,
+        "projects/export.html",
+        project,
+        counts=count_export(project, access.signed_in(request)),
+        formats=FORMATS,
     )
 
 

@@ -85,6 +85,10 @@ export class AnswerForm extends EventTarget {
     const accepted = this.fields.codes.length;
     if (IS_CODING && answer === "yes" && !accepted) return "Accept a code, or press 0 if none applies.";
     if (answer === "no" && accepted) return "A code is accepted. Reject it first, or press D.";
+    if (this.#assignment?.task === "adjudicate" && !this.fields.comment) {
+      this.#comment.focus();
+      return "Give a reason, press Enter, and answer again.";
+    }
     return this.#date.validity.badInput && "The event date is incomplete. Finish it or clear it.";
   }
 

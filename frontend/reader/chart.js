@@ -24,6 +24,7 @@ export class Chart {
     this.indexDate = data.index_date;
     this.answers = data.answers;
     this.codes = data.codes;
+    this.isReadInFull = data.read_in_full;
     this.#indexOf = new Map(data.notes.map((note, index) => [note.id, index]));
     const tagged = (/** @type {ChartData["hits"]} */ places) =>
       places.map((place) => ({ ...this.place(place), tags: place.tags, code: place.code ?? "" }));

@@ -1,7 +1,7 @@
 /** The lists beside the text: other people's answers, what a search found, the evidence, and underlinings. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Place, Review} from "./types.js" */
+/** @import {Place} from "./types.js" */
 import { arrange, count, element } from "../dom.js";
 import { IS_CODING } from "./frame.js";
 import { inOrder } from "./places.js";
@@ -112,20 +112,29 @@ export class PlaceList {
   }
 }
 
-/** @param {Review[]} answers */
-export function answerList(answers) {
-  const lines = answers.map(({ author, answer, codes, event_date, comment }) =>
-    element(
-      "p",
-      {},
-      element(
-        "strong",
-        {},
-        `${author}: ${(answer === "yes" && codes.join(", ")) || (answer === "no" && IS_CODING ? "no code" : answer)}`,
-      ),
+/**
+ * @param {Chart} chart
+ * @param {(place: Place) => void} onChoose
+ */
+export function answerList(chart, onChoose) {
+  const parts = chart.answers.flatMap(({ author, answer, codes, event_date, comment, underlinings }) => {
+    const said = (IS_CODING && { yes: codes.join(", "), no: "no code" }[answer]) || answer;
+    const evidence = new PlaceList(chart, onChoose);
+    const places = underlinings
+      .filter((place) => chart.has(place))
+      .map((place) => ({ ...chart.place(place), tags: [place.code ?? ""] }));
+    evidence.show(`${author}'s evidence`, places, { current: null });
+    const line = [
+      element("strong", {}, `${author}: ${said}`),
       event_date && `, ${event_date}`,
       comment && `. ${comment}`,
-    ),
+    ];
+    return [element("p", {}, ...line), evidence.element];
+  });
+  return element(
+    "section",
+    { className: "answers", hidden: !parts.length },
+    element("h2", {}, "Answers"),
+    ...parts,
   );
-  return element("section", { hidden: !answers.length }, element("h2", {}, "Answers"), ...lines);
 }

@@ -25,11 +25,12 @@ export class Panels {
   constructor(desk, chart) {
     this.#desk = desk;
     this.#chart = chart;
-    const list = () => new PlaceList(chart, (place) => (desk.goTo(place), desk.focus()));
+    const choose = (/** @type {Place} */ place) => (desk.goTo(place), desk.focus());
+    const list = () => new PlaceList(chart, choose);
     this.#lists = { found: list(), evidence: list(), underlinings: list() };
     const { found, evidence, underlinings } = this.#lists;
     const order = desk.isPass ? [found, underlinings, evidence] : [found, evidence, underlinings];
-    find("#lists").replaceChildren(answerList(chart.answers), ...order.map((each) => each.element));
+    find("#lists").replaceChildren(answerList(chart, choose), ...order.map((each) => each.element));
     find("#lists").scrollTop = 0;
     this.#timeline = new Timeline(chart, (index) => desk.openNote(index));
     this.#map = new ScrollMap(desk.view);
@@ -70,13 +71,7 @@ export class Panels {
     const [isUnderlined, isRejected] = [marks.underlinings, marks.rejections].map(touching);
     const verdictOn = (/** @type {Place} */ place) =>
       isUnderlined(place) ? (isPass ? "underlined" : "confirmed") : isRejected(place) ? "rejected" : "";
-    const whenEmpty = !this.#chart.notes.length
-      ? "No note is within this question's scope."
-      : evidence.shown.length
-        ? "None in the notes that the filters keep."
-        : isPass || IS_CODING
-          ? ""
-          : "Nothing is highlighted, so the record is shown in full.";
+    const whenEmpty = this.#whyNoEvidence();
     this.#lists.found.show("Found", found, { current });
     this.#lists.evidence.show(evidence.title, listed, { current, whenEmpty, verdictOn });
     this.#lists.underlinings.show("Underlined", marks.underlinings, {
@@ -87,6 +82,15 @@ export class Panels {
     const total = count(found.length) + (found.length === MOST_FOUND ? "+" : "");
     const typed = find("#find", HTMLInputElement).value.trim();
     find("#found").textContent = !typed ? "" : position ? `${position} of ${total}` : `${total} found`;
+  }
+
+  #whyNoEvidence() {
+    if (!this.#chart.notes.length) return "No note is within this question's scope.";
+    if (this.#desk.evidence.shown.length) return "None in the notes that the filters keep.";
+    if (this.#desk.isPass) return "";
+    if (this.#chart.isReadInFull)
+      return "This record was chosen at random to be read in full, without highlights.";
+    return IS_CODING ? "" : "Nothing is highlighted, so the record is shown in full.";
   }
 
   showCurrent() {

@@ -18,6 +18,7 @@
  * @property {string} record
  * @property {string | null} index_date
  * @property {number} note_count
+ * @property {boolean} read_in_full
  * @property {Note[]} notes
  * @property {number[][]} sentences
  * @property {(StoredPlace & {original: StoredPlace})[]} repeats
@@ -26,7 +27,7 @@
  * @property {(StoredPlace & {tags: string[]})[]} hits
  * @property {StoredPlace[]} underlinings
  * @property {StoredPlace[]} rejections
- * @property {Review[]} answers
+ * @property {(Review & {underlinings: StoredPlace[]})[]} answers
  * @property {Code[]} codes
  *
  * @typedef {object} Assignment

@@ -76,8 +76,8 @@ class Study:
         return caller.post(f"{self.path}next/", task=task)["assignment"]
 
     def answer(self, caller, answer, task="review", **rest):
-        assignment = self.take(caller, task)
-        caller.post(f"assignments/{assignment['id']}/answer/", answer=answer, **rest)
+        assignment, reason = self.take(caller, task), {"comment": "A reason."} if task == "adjudicate" else {}
+        caller.post(f"assignments/{assignment['id']}/answer/", answer=answer, **reason | rest)
         return assignment
 
     def underline(self, caller, phrase=EVIDENCE):
@@ -95,6 +95,9 @@ class Study:
 
     def versions(self):
         return self.admin.get(f"{self.path}models/")
+
+    def figures(self):
+        return self.admin.get(f"{self.path}study/")
 
     def page(self, name):
         return " ".join(self.admin.client.get(f"/{self.path}{name}").text.split())

@@ -27,6 +27,10 @@ class Command(PlainCommand):
         if found is None:
             names = ", ".join(f"“{name}”" for name in Project.objects.values_list("name", flat=True))
             raise Refusal(f"There is no project called “{project}”. Projects: {names or 'none'}.")
-        counts = count_export(found)
-        self.say(", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items()))
+        counts = count_export(found, None)
+        self.say(
+            ", ".join(
+                f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items() if name != "withheld"
+            )
+        )
         sys.stdout.buffer.writelines(export(None, found, FORMATS[format], text=not no_text))

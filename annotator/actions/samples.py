@@ -1,0 +1,50 @@
+"""Drawing random samples, which reviewers then get first and read in full."""
+
+from django.db import transaction
+
+from annotator.actions.audit import audit
+from annotator.actions.cases import update_cases
+from annotator.actions.locks import lock, take_turn_to_change
+from annotator.models import WAITING, Question, Sample, User
+from annotator.models.questions import new_seed
+from annotator.queries.study.frames import strata_for
+from modeling.errors import Refusal
+from modeling.statistics.accuracy import allocate, draw
+
+
+@transaction.atomic
+def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: int | None = None) -> Sample:
+    lock(question.project)
+    take_turn_to_change(question)
+    strata = strata_for(question, kind)
+    sizes = [len(ids) for ids in strata.values()]
+    _check(question, size, sizes)
+    counts = allocate(sizes, size) if kind == Sample.Kind.VALIDATION else [size]
+    sample = question.samples.create(
+        kind=kind,
+        seed=new_seed() if seed is None else seed,
+        records=question.cases.count(),
+        strata=[
+            {"name": name, "size": n, "drawn": k} for name, n, k in zip(strata, sizes, counts, strict=True)
+        ],
+    )
+    if kind == Sample.Kind.VALIDATION:
+        question.cases.exclude(stratum=None).update(stratum=None)
+    for number, (ids, count) in enumerate(zip(strata.values(), counts, strict=True)):
+        update_cases(draw(ids, count, sample.seed + number), sample=sample)
+        if kind == Sample.Kind.VALIDATION:
+            update_cases(ids, stratum=number)
+    audit(user, question.project_id, "sample.draw", question=question.pk, sample=sample.pk)
+    return sample
+
+
+def _check(question: Question, size: int, sizes: list[int]) -> None:
+    if question.is_coding:
+        raise Refusal("Samples measure how many positives are found, so they need a yes-or-no question.")
+    if question.cases.filter(sample__isnull=False, status__in=WAITING).exists():
+        raise Refusal("The last sample has not been read yet. Finish it first.")
+    if not sizes:
+        raise Refusal("Every record has been handed to a reviewer, so there is none to draw.")
+    fewest = sum(min(2, each) for each in sizes)
+    if not fewest <= size <= sum(sizes):
+        raise Refusal(f"The sample can have {fewest:,} to {sum(sizes):,} records.")

@@ -1,0 +1,1 @@
+"""A question's figures for publication. docs/statistics.md has the methods."""

@@ -1,0 +1,126 @@
+"""What the reviewers' own answers show: their agreement, their pace, and whether highlights help."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from statistics import fmean, median
+from typing import Any
+
+from django.db.models import F
+
+from annotator.models import WAITING, Answer, Question, Review, Task
+from modeling.statistics.agreement import Agreement, agreement, code_agreement
+from modeling.statistics.trial import Trial, TrialRecord, trial
+
+
+@dataclass(frozen=True)
+class Pace:
+    """Active seconds for one person's reading of one record."""
+
+    readings: int
+    median: float
+    mean: float
+    mean_in_full: float | None
+    hours_spent: float
+    hours_left: float
+
+
+class Answers:
+    """Reviewers' answers by case, oldest first. Adjudicators' are not among them."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        reviews = Review.objects.filter(assignment__case__question=question, assignment__task=Task.REVIEW)
+        rows = reviews.values(
+            "answer",
+            "codes",
+            "active_seconds",
+            case=F("assignment__case"),
+            user=F("assignment__user"),
+            version=F("guideline__version"),
+            needed=F("assignment__case__reviews_needed"),
+            in_full=F("assignment__case__read_in_full"),
+            share=F("assignment__case__trial_share"),
+        )
+        self._by_case: dict[int, list[Any]] = defaultdict(list)
+        for row in rows:
+            self._by_case[row["case"]].append(row)
+
+    def reading_order(self) -> list[int]:
+        return list(self._by_case)
+
+    def reviewers(self) -> int:
+        return len({row["user"] for rows in self._by_case.values() for row in rows})
+
+    def by_guideline(self) -> Counter[int]:
+        return Counter(row["version"] for rows in self._by_case.values() for row in _latest(rows).values())
+
+    def agreement(self) -> Agreement | None:
+        blind = [answers for rows in self._by_case.values() if (answers := _while_blind(rows))]
+        if not self._question.is_coding:
+            return agreement([{user: row["answer"] for user, row in each.items()} for each in blind])
+        return code_agreement([{user: _coding(row) for user, row in each.items()} for each in blind])
+
+    def pace(self) -> Pace | None:
+        readings = [
+            (seconds, rows[0]["in_full"])
+            for rows in self._by_case.values()
+            for seconds in _seconds(rows).values()
+            if seconds
+        ]
+        if not readings:
+            return None
+        seconds, in_full = [s for s, _ in readings], [s for s, is_full in readings if is_full]
+        left = self._readings_left() * fmean(seconds)
+        mean_in_full = fmean(in_full) if in_full else None
+        return Pace(
+            len(seconds), median(seconds), fmean(seconds), mean_in_full, sum(seconds) / 3600, left / 3600
+        )
+
+    def trial(self) -> Trial | None:
+        """By each record's first reviewer."""
+        firsts = [(rows[0], rows) for rows in self._by_case.values() if rows[0]["share"]]
+        return trial(
+            [
+                TrialRecord(
+                    highlighted=not first["in_full"],
+                    share=first["share"],
+                    seconds=_seconds(rows)[first["user"]],
+                    positive=_latest(rows)[first["user"]]["answer"] == Answer.YES,
+                )
+                for first, rows in firsts
+                if len(_latest(rows)) >= first["needed"]
+            ]
+        )
+
+    def _readings_left(self) -> float:
+        waiting = self._question.cases.filter(status__in=WAITING)
+        begun = waiting.exclude(handed_at=None).values_list("pk", "reviews_needed")
+        owed = sum(needed - len(_latest(self._by_case.get(pk, []))) for pk, needed in begun)
+        return owed + waiting.filter(handed_at=None).count() * self._question.readings_per_record
+
+
+def _latest(rows: list[Any]) -> dict[int, Any]:
+    return {row["user"]: row for row in rows}
+
+
+def _while_blind(rows: list[Any]) -> dict[int, Any]:
+    """The answers as they stood when the last one needed came in. After that, an admin can see them all."""
+    answers = {}
+    for row in rows:
+        answers[row["user"]] = row
+        if len(answers) == row["needed"] > 1:
+            return answers
+    return {}
+
+
+def _seconds(rows: list[Any]) -> dict[int, float]:
+    """Going back to correct an answer is time spent on the record too."""
+    spent = defaultdict[int, float](float)
+    for row in rows:
+        spent[row["user"]] += row["active_seconds"]
+    return spent
+
+
+def _coding(row: Any) -> frozenset[str]:
+    # No code is empty, so "unsure" differs from every other answer.
+    return frozenset([""] if row["answer"] == Answer.UNSURE else row["codes"])

@@ -1,0 +1,93 @@
+"""Whether enough of the positives have been found."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from annotator.models import Question, Sample, Status
+from annotator.queries.study.frames import unhanded
+from modeling.statistics import stopping
+
+ALLOWANCES = (0, 1, 2)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """`result` is None while `waiting` records, in the sample or begun before it, have no final label."""
+
+    number: int
+    seed: int
+    frame: int
+    size: int
+    found: int
+    hits: int
+    waiting: int
+    later_records: int
+    result: stopping.AuditResult | None
+
+
+@dataclass(frozen=True)
+class Offer:
+    allowed: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Stopping:
+    target: float
+    labels: list[bool]
+    found: int
+    since_last_positive: int
+    unlabelled: int
+    expected_unread: float | None
+    p: float | None
+    audits: list[Audit]
+    frame: int
+    offers: list[Offer]
+
+
+def stopping_of(question: Question, reading_order: list[int]) -> Stopping:
+    final = question.cases.filter(status=Status.FINAL).values_list("pk", "handed_score", "label")
+    by_case = {pk: (score, bool(label)) for pk, score, label in final}
+    read = [by_case[pk] for pk in reading_order if pk in by_case]
+    labels, target = [label for _, label in read], question.target_recall / 100
+    scores = list(question.cases.exclude(status=Status.FINAL).values_list("score", flat=True))
+    scored = [(score, label) for score, label in read if score is not None]
+    known = [score for score in scores if score is not None]
+    audits = [
+        _audit(sample, n) for n, sample in enumerate(question.samples.filter(kind=Sample.Kind.AUDIT), 1)
+    ]
+    found, frame = sum(labels), unhanded(question).count()
+    sizes = {
+        stopping.audit_size(found, frame, target, attempt=len(audits) + 1, allowed=allowed): allowed
+        for allowed in (ALLOWANCES if found and frame else ())
+    }
+    return Stopping(
+        target=target,
+        labels=labels,
+        found=found,
+        since_last_positive=labels[::-1].index(True) if found else len(labels),
+        unlabelled=len(scores),
+        expected_unread=stopping.expected_unread(scored, known) if known else None,
+        p=stopping.stopping_p(labels, len(scores), target) if found else None,
+        audits=audits,
+        frame=frame,
+        offers=[Offer(allowed, size) for size, allowed in sizes.items()],
+    )
+
+
+def _audit(sample: Sample, number: int) -> Audit:
+    drawn, before = Q(sample=sample), Q(handed_at__lt=sample.created_at)
+    counts = sample.question.cases.aggregate(
+        found=Count("pk", filter=before & Q(label=True)),
+        hits=Count("pk", filter=drawn & Q(label=True)),
+        waiting=Count("pk", filter=(before | drawn) & Q(label=None)),
+        records=Count("pk"),
+    )
+    result = None
+    if not counts["waiting"]:
+        result = stopping.audit_result(
+            counts["found"], sample.frame, sample.size, counts["hits"], attempt=number
+        )
+    later = max(0, counts.pop("records") - sample.records)
+    return Audit(number, sample.seed, sample.frame, sample.size, later_records=later, result=result, **counts)
