@@ -94,7 +94,6 @@ def _fix_design(question: Question, case: Case) -> None:
 
     case.handed_at, case.handed_score = timezone.now(), case.score
     case.reviews_needed = question.reviewers if falls_within(question.review_twice, "twice") else 1
-    case.read_in_full = case.sample_id is not None
     if question.without_highlights and not case.read_in_full and current_highlight(case):
         case.trial_share = question.without_highlights / 100
         case.read_in_full = falls_within(question.without_highlights, "in full")

@@ -31,7 +31,9 @@ def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: i
     if kind == Sample.Kind.VALIDATION:
         question.cases.exclude(stratum=None).update(stratum=None)
     for number, (ids, count) in enumerate(zip(strata.values(), counts, strict=True)):
-        update_cases(draw(ids, count, sample.seed + number), sample=sample)
+        # A seed that is used again must not give a related sample.
+        places = draw(range(len(ids)), count, f"{sample.seed} {question.samples.count()} {number}")
+        update_cases([ids[place] for place in places], sample=sample, read_in_full=True)
         if kind == Sample.Kind.VALIDATION:
             update_cases(ids, stratum=number)
     audit(user, question.project_id, "sample.draw", question=question.pk, sample=sample.pk)

@@ -64,7 +64,7 @@ class Case(models.Model):
         expression=models.Case(
             models.When(~models.Q(status__in=WAITING), then=-1.0),
             models.When(handed_at__isnull=False, then=3.0),
-            models.When(sample__isnull=False, then=2.0),
+            models.When(read_in_full=True, then=2.0),
             default=_PRIORITY,
         ),
         output_field=models.FloatField(),

@@ -76,7 +76,7 @@ def chart_for_admin(case: Case, user: User) -> Chart:
     own = case.assignments.filter(user=user)
     is_reviewing = case.status in WAITING and own.filter(task=Task.REVIEW, finished_at=None).exists()
     visible = own if is_reviewing else case.assignments.exclude(pk__in=hidden)
-    is_blind = case.status in WAITING and (case.read_in_full or case.sample_id is not None)
+    is_blind = case.status in WAITING and case.read_in_full
     shown = None if is_blind else current_highlight(case)
     chart = _chart(case, shown, marks_of(assignment__in=visible), _answers(visible))
     if case.question.is_coding:

@@ -26,7 +26,7 @@ def unhanded(question: Question) -> QuerySet[Case]:
 def strata_for(question: Question, kind: str) -> dict[str, list[int]]:
     """The frame's ids. An audit has one stratum."""
     strata = defaultdict(list)
-    for pk, weak, score in unhanded(question).order_by("pk").values_list("pk", "weak_label", "score"):
+    for pk, weak, score in unhanded(question).order_by("document").values_list("pk", "weak_label", "score"):
         model = "" if score is None else f", model {'yes' if score > CALLED_POSITIVE else 'no'}"
         strata[
             "Unread" if kind == Sample.Kind.AUDIT else f"Weak label {'yes' if weak else 'no'}{model}"
