@@ -34,7 +34,7 @@ def draw(study, kind, size, **rest):
 
 def test_an_audit_is_read_first_and_in_full_and_bounds_recall(large):
     large.label("query", "ductal")
-    large.train(method="regression")
+    large.train()
     assert all(chart["passages"] and chart["hits"] for chart in read(large, 20))
     figures = large.figures()
     assert (figures["pace"]["median"], figures["pace"]["hours_left"]) == (10, pytest.approx(400 / 3600))
