@@ -16,14 +16,14 @@ from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.questions import open_cases
 from annotator.actions.staging import Staging
 from annotator.actions.weak_labels import relabel
-from annotator.formats.notes import NoteRow, Options, Problem, read_notes
+from annotator.formats.notes import Item, NoteRow, Options, read_notes
 from annotator.models import Document, Import, Note, Project, Question
 from modeling.errors import Refusal
 
-Rows = Iterable[NoteRow | Problem]
+Rows = Iterable[Item]
 
 
-def read_with_progress(run: jobs.Run, path: Path, options: Options) -> Iterator[NoteRow | Problem]:
+def read_with_progress(run: jobs.Run, path: Path, options: Options) -> Iterator[Item]:
     return read_notes(path, options, lambda done, total: run.progress("Reading the file", done, total))
 
 
@@ -59,7 +59,7 @@ def _store(run: jobs.Run, name: str, rows: Rows) -> Import:
     try:
         staging = Staging(record, run.confirm)
         for row in rows:
-            if ambiguous and isinstance(row, NoteRow) and (row.label is not None or row.spans is not None):
+            if ambiguous and isinstance(row, NoteRow) and (row.label is not None or row.passes):
                 raise Refusal("The file has labels or underlinings. Say which question they belong to.")
             staging.take(row)
         staging.flush()

@@ -7,7 +7,7 @@ from datetime import date
 from django.db import transaction
 
 from annotator.formats.cells import CodedSpan
-from annotator.formats.notes import NoteRow, Problem
+from annotator.formats.notes import Item, NoteRow, Problem, RecordRow
 from annotator.models import Document, Import, Note
 
 BATCH_ROWS = 1000
@@ -32,7 +32,9 @@ class Staging:
         self._index_dates: dict[int, date] = {}
         self._metadata: dict[int, dict[str, str]] = {}
 
-    def take(self, row: NoteRow | Problem) -> None:
+    def take(self, row: Item) -> None:
+        if isinstance(row, RecordRow):
+            row = Problem(row.line, "The row has no note.", skipped=True)
         if isinstance(row, Problem):
             self._report(row)
             return
@@ -115,15 +117,17 @@ class Staging:
     def _remember(self, document: int, row: NoteRow) -> None:
         if row.codes:
             self._codes[document].update(row.codes)
-            self.has_coded_spans |= any(code in row.codes for *_, code in row.spans or ())
+            self.has_coded_spans |= any(
+                code in row.codes for spans in row.passes.values() for *_, code in spans
+            )
         if row.index_date:
             self._index_dates[document] = row.index_date
         if row.label is not None:
             # One positive note makes the record positive.
             self.labels[document] = self.labels.get(document, False) or row.label
             self.labelled_notes[document] += 1
-        if row.spans is not None:
-            self.spans[document, row.note_id].update(row.spans)
+        for spans in row.passes.values():
+            self.spans[document, row.note_id].update(spans)
 
     def _report(self, problem: Problem) -> None:
         self.record.rows_skipped += problem.skipped

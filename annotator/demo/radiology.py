@@ -38,5 +38,5 @@ def radiology_rows() -> Iterator[NoteRow]:
             date=str(date(2024, 1, 1) + timedelta(random.randrange(365))),
             note_type=exam["title"],
             codes=tuple(codes) if number < REPORTS - UNCODED else (),
-            spans=evidence if number < UNDERLINED else None,
+            passes={"": evidence} if number < UNDERLINED else {},
         )

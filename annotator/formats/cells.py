@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from annotator.formats import limits
-from annotator.formats.rows import BadRow
 
 # Start, end, and the code that it is evidence for or "".
 CodedSpan = tuple[int, int, str]
@@ -22,6 +21,10 @@ LABELS = {
     **dict.fromkeys(["1", "1.0", "1,0", "1.00", "yes", "y", "true", "t", "positive", "pos"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "0.00", "no", "n", "false", "f", "negative", "neg"], False),
 }
+
+
+class BadRow(Exception):
+    """The row cannot be used, though the rest of the file can."""
 
 
 def as_text(cell: Any) -> str:
@@ -42,6 +45,10 @@ def storable(text: str) -> str:
     except UnicodeEncodeError:
         pass
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def is_null(text: str) -> bool:
+    return text in _NULLS
 
 
 def read_note(text: str) -> str:

@@ -12,6 +12,7 @@ FIELDS: Mapping[str, str] = {
     "id": "Record id",
     "note_id": "Note id",
     "text": "Text",
+    "part": "Part number",
     "date": "Date",
     "note_type": "Note type",
     "label": "Label",
@@ -30,11 +31,14 @@ USUAL_NAMES: Mapping[str, list[str]] = {
         "id": "id record_id document_id doc_id report_id",
         "note_id": "note_id text_id",
         "text": "text note_text report_text document_text note notes report body content",
+        "part": "line line_num line_number line_no line_nbr note_line part part_num part_number chunk "
+        "chunk_number",
         "date": "date note_date text_date chart_date report_date document_date service_date "
         "note_datetime chart_time datetime",
         "note_type": "note_type type report_type document_type note_title category",
         "label": "label weak_label",
-        "codes": "codes code billing_codes icd_codes icd_code icd icd10 icd9 diagnosis_codes",
+        "codes": "codes code billing_codes icd_codes icd_code icd icd10 icd9 diagnosis_codes "
+        "diagnosis_code dx_code icd10_code icd9_code condition_source_value",
         "index_date": "index_date",
         "spans": "spans",
         "sections": "sections",

@@ -13,3 +13,8 @@ UNPACKED_BYTES = 50 * 10**9
 # Notes pack about 4 to 1, and heavily copied ones 50 to 1. Small files are exempt.
 PACKING_RATIO = 250
 PACKING_RATIO_FROM_BYTES = 100 * 10**6
+MEMBERS = 500_000
+ZIPS_IN_ZIPS = 3
+# A workbook's texts are stored apart from its rows, and have to be held in memory.
+WORKBOOK_TEXT_BYTES = 400 * 10**6
+ROW_GROUP_BYTES = 4 * 10**9

@@ -1,34 +1,35 @@
-"""Notes from a user's file: text, then rows of cells, then a NoteRow for each."""
+"""Notes from a user's file or folder: files, then rows of cells, then an item for each row."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 
-from annotator.formats import cells, limits
-from annotator.formats.challenge_xml import is_xml, read_challenge_xml
-from annotator.formats.columns import FIELDS, USUAL_NAMES, choose_columns, fold, list_columns
-from annotator.formats.decoding import Progress, read_text
-from annotator.formats.delimited import read_delimited
-from annotator.formats.interpreting import Interpreter, NoteRow, Options
-from annotator.formats.json_rows import is_json, read_json
-from annotator.formats.rows import Problem, Row, Rows
+from annotator.formats.cells import storable
+from annotator.formats.columns import FIELDS
+from annotator.formats.reading.detecting import detect
+from annotator.formats.reading.files import File, Progress, Unreadable, naming, unpack
+from annotator.formats.reading.items import Item, NoteRow, Problem, RecordRow
+from annotator.formats.reading.options import CHOICES, Choice, Options
+from annotator.formats.reading.previews import Preview, combined, described, preview_of
+from annotator.formats.reading.rows import Format
+from annotator.formats.reading.sources import Source
 from modeling.errors import Refusal
 
-__all__ = ["FIELDS", "NoteRow", "Options", "Preview", "Problem", "preview", "read_notes"]
+__all__ = [
+    "CHOICES",
+    "FIELDS",
+    "Choice",
+    "Item",
+    "NoteRow",
+    "Options",
+    "Preview",
+    "Problem",
+    "RecordRow",
+    "preview",
+    "read_notes",
+]
 
-_START_ROWS = 1_000
-_START_CHARACTERS = 5_000_000
-_PREVIEW_ROWS = 5
-_PREVIEW_CHARACTERS = 200
-
-
-@dataclass(frozen=True)
-class Preview:
-    header: list[str]
-    columns: dict[str, str | None]
-    rows: list[list[str]]
-    problem: str | None  # what must be settled before the file can be imported
+_PREVIEWED_FILES = 30
 
 
 def _ignore_progress(done: int, total: int) -> None:
@@ -36,91 +37,73 @@ def _ignore_progress(done: int, total: int) -> None:
 
 
 def preview(path: Path, options: Options) -> Preview:
-    """Show how the start of the file would be read."""
-    start = _start(_rows(path, options))
-    header = _header(start)
-    columns = choose_columns(header, options.columns)
-    rows = [row for row in start if isinstance(row, Row)]
-    problem = None
-    try:
-        _require_text(header, columns)
-        interpreter = Interpreter(columns, options, lambda: iter(rows))
-        for row in rows:
-            interpreter.read(row)
-    except Refusal as refusal:
-        problem = str(refusal)
-    return Preview(
-        header=[cells.storable(name) for name in header],
-        columns={field: column and cells.storable(column) for field, column in columns.items()},
-        rows=[_shortened(row, header) for row in rows[:_PREVIEW_ROWS]],
-        problem=problem,
-    )
-
-
-def read_notes(
-    path: Path, options: Options, progress: Progress = _ignore_progress
-) -> Iterator[NoteRow | Problem]:
-    """Yield the file's notes and problems in order. A Refusal can come after some notes."""
-    rows = _rows(path, options, progress)
-    start = _start(rows)
-    header = _header(start)
-    columns = choose_columns(header, options.columns)
-    _require_text(header, columns)
-    interpreter = Interpreter(columns, options, lambda: _rows(path, options))
-    for row in chain(start, rows):
-        if isinstance(row, Row):
-            yield from interpreter.read(row)
+    """Show how the start of the file, or the first files of a folder or zip, would be read."""
+    previews, passed_over = list[Preview](), list[Problem]()
+    for file, found in islice(_formats(path, options, _ignore_progress), _PREVIEWED_FILES):
+        if isinstance(found, Problem):
+            passed_over.append(found)
+            continue
+        try:
+            source = _source(file, found, options)
+        except Refusal as refusal:
+            if found.tabular or not found.choices:
+                raise
+            # One of the choices may settle it, so they have to be shown.
+            previews.append(Preview(found.title, problem=str(refusal), choices=list(found.choices)))
+            continue
+        if isinstance(source, Problem):
+            passed_over.append(source)
         else:
-            yield row
+            previews.append(preview_of(source))
+    if not previews and len(passed_over) < _PREVIEWED_FILES:
+        raise _nothing_to_read(passed_over[:1])
+    return combined(previews or [Preview("Files")], [described(problem) for problem in passed_over])
 
 
-def _rows(path: Path, options: Options, progress: Progress = _ignore_progress) -> Rows:
-    """Tell the format by the file's content, and read it as rows."""
-    blocks = read_text(path, progress)
-    start = next(blocks)
-    if is_xml(start):
-        return read_challenge_xml(chain([start], blocks))
-    if is_json(start):
-        return read_json(start, chain([start], blocks))
-    known = {fold(name) for name in chain(*USUAL_NAMES.values(), options.columns.values()) if name}
-    return read_delimited(start, chain([start], blocks), lambda name: fold(name) in known)
+def read_notes(path: Path, options: Options, progress: Progress = _ignore_progress) -> Iterator[Item]:
+    """Yield notes, facts about records, and problems. A Refusal can come after some of them."""
+    unused = {name for name in options.columns.values() if name}
+    passed_over, tables, others = list[Problem](), False, False
+    for file, found in _formats(path, options, progress):
+        source = found if isinstance(found, Problem) else _source(file, found, options)
+        if isinstance(source, Problem):
+            passed_over = passed_over or [source]
+            yield source
+            continue
+        unused -= set(source.options.columns.values())
+        tables, others = tables or source.format.tabular, others or not source.format.tabular
+        with naming(file):
+            yield from source.items()
+    if not tables and not others:
+        raise _nothing_to_read(passed_over)
+    if tables and unused:
+        raise Refusal(f'No table has a column "{storable(min(unused))}".')
 
 
-def _start(rows: Rows) -> list[Row | Problem]:
-    start, characters = [], 0
-    for row in rows:
-        start.append(row)
-        if isinstance(row, Row):
-            characters += sum(len(cells.as_text(cell)) for cell in row.cells)
-        if len(start) == _START_ROWS or characters > _START_CHARACTERS:
-            break
-    return start
+def _formats(path: Path, options: Options, progress: Progress) -> Iterator[tuple[File, Format | Problem]]:
+    for file in unpack(path, progress):
+        with naming(file):
+            try:
+                found: Format | Problem | None = detect(file, options)
+            except Unreadable as cause:
+                found = _passed_over(file, cause)
+        if found:
+            yield file, found
 
 
-def _header(start: list[Row | Problem]) -> list[str]:
-    shapes = dict.fromkeys(row.names for row in start if isinstance(row, Row))
-    if not shapes:
-        cause = (
-            f" Line {start[0].line}: {start[0].message}" if start and isinstance(start[0], Problem) else ""
-        )
-        raise Refusal(f"The file has no rows that can be read.{cause}")
-    header = list(dict.fromkeys(chain(*shapes)))
-    if len(header) > limits.COLUMNS:
-        raise Refusal(f"The file has {len(header):,} columns, over the limit of {limits.COLUMNS:,}.")
-    return header
+def _source(file: File, file_format: Format, options: Options) -> Source | Problem:
+    with naming(file):
+        try:
+            return Source(file, file_format, options)
+        except Unreadable as cause:
+            return _passed_over(file, cause)
 
 
-def _require_text(header: list[str], columns: dict[str, str | None]) -> None:
-    if columns["text"] is None:
-        raise Refusal(
-            "No column of note text was found: choose it (on the command line, --text-column NAME). "
-            + list_columns(header)
-        )
+def _passed_over(file: File, cause: Unreadable) -> Problem:
+    if not file.name:
+        raise cause
+    return Problem(0, str(cause), True, file.name)
 
 
-def _shortened(row: Row, header: list[str]) -> list[str]:
-    by_name = dict(zip(row.names, row.cells, strict=True))
-    texts = (cells.storable(cells.as_text(by_name.get(name))) for name in header)
-    return [
-        text if len(text) <= _PREVIEW_CHARACTERS else text[: _PREVIEW_CHARACTERS - 1] + "…" for text in texts
-    ]
+def _nothing_to_read(problems: list[Problem]) -> Refusal:
+    return Refusal(" ".join(["The folder or zip has no file that can be read.", *map(described, problems)]))

@@ -130,12 +130,12 @@ def test_codes_stay_text(notes, cell):
 def test_training_lines(notes):
     spans = [{}, {"spans": None}, {"spans": []}, {"spans": [[2, 6, "C50"]]}, {"spans": [[2.0, "6"]]}]
     found = notes(lines(*({"id": 7, "text": "😀 mass"} | extra for extra in spans)))
-    assert [note.spans for note in found] == [None, None, (), ((2, 6, "C50"),), ((2, 6, ""),)]
+    assert [note.passes.get("") for note in found] == [None, None, (), ((2, 6, "C50"),), ((2, 6, ""),)]
 
 
 def test_a_key_may_first_appear_late(notes):
     found = notes(lines(*[{"id": 1, "text": "a"}] * 1_500, {"id": 2, "text": "a", "spans": [], "label": 1}))
-    assert (found[-1].spans, found[-1].label) == ((), True)
+    assert (found[-1].passes, found[-1].label) == ({"": ()}, True)
 
 
 @pytest.mark.parametrize("unit", ["patient", "report"])

@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 from annotator.formats import limits
-from annotator.formats.decoding import BLOCK_BYTES
 from annotator.formats.notes import NoteRow, Options, read_notes
+from annotator.formats.reading.files import BLOCK_BYTES
 from modeling.errors import Refusal
 
 HEADER = ["patient_id", "note_id", "date", "text", "label", "site"]
@@ -21,8 +21,8 @@ ROWS = [
 OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in OBJECTS)
 EXPECTED = [
-    NoteRow(0, "007", "007", "n1", ROWS[0][3], "2016-03-02", "", True, (), None, None, {"site": "North"}),
-    NoteRow(0, "012", "012", "n2", "No mass.", "2019-11-25", "", False, (), None, None, {"site": "South"}),
+    NoteRow(0, "007", "007", "n1", ROWS[0][3], "2016-03-02", "", True, (), None, {}, {"site": "North"}),
+    NoteRow(0, "012", "012", "n2", "No mass.", "2019-11-25", "", False, (), None, {}, {"site": "South"}),
 ]
 
 
@@ -137,7 +137,7 @@ def test_rows_of_another_width_are_named(read):
 
 
 REFUSED = {
-    "Excel workbook": b"PK\x03\x04\x14\x00",
+    "zip or gzip": b"PK\x03\x04\x14\x00",
     "Parquet": b"PAR1\x15\x04",
     "PDF": b"%PDF-1.7\n",
     "not (a )?text": bytes(range(256)) * 4,

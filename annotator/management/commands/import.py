@@ -80,7 +80,7 @@ class Command(PlainCommand):
         self.stdout.write(f"{path}: {run.job.message}")
 
 
-def _first_row(path: Path, options: notes.Options) -> notes.NoteRow | notes.Problem | None:
+def _first_row(path: Path, options: notes.Options) -> notes.Item | None:
     if path.exists() and not path.is_file():
         raise Refusal(f"{path} is a folder or a pipe. Name a saved file.")
     try:
@@ -91,5 +91,5 @@ def _first_row(path: Path, options: notes.Options) -> notes.NoteRow | notes.Prob
 
 def _is_coded_report(row: notes.NoteRow) -> bool:
     """As against a patient's note with billing codes."""
-    has_evidence = any(code for *_, code in row.spans or ())
+    has_evidence = any(code for spans in row.passes.values() for *_, code in spans)
     return row.label is None and bool(row.codes) and (has_evidence or bool(row.sections) or not row.date)

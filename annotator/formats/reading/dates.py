@@ -4,13 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import Literal
 
 from dateutil import parser
 
-from modeling.errors import Refusal
-
-DateOrder = Literal["dmy", "mdy"]
+from annotator.formats.reading.options import DATE_ORDER, DateOrder
 
 _LONGEST_DATE = 64
 _TIME = re.compile(
@@ -49,11 +46,11 @@ class DateColumn:
         if day_first == month_first:
             return day_first
         if self._order is None and not self._settle([(line, value)]) and not self._settle(self._values()):
-            raise _order_needed(f'Line {line}: "{value}" could be {day_first} or {month_first}.')
+            raise DATE_ORDER.needed(f'Line {line}: "{value}" could be {day_first} or {month_first}.')
         reading = day_first if self._order == "dmy" else month_first
         if reading is None and self._settled_by:
             other_line, other = self._settled_by
-            raise _order_needed(
+            raise DATE_ORDER.needed(
                 f'Line {line} has "{value}" and line {other_line} has "{other}", '
                 "with day and month the other way round."
             )
@@ -69,10 +66,8 @@ class DateColumn:
         return False
 
 
-def _order_needed(cause: str) -> Refusal:
-    return Refusal(
-        f"{cause} Choose the date order (date_order; on the command line, --date-order dmy or mdy)."
-    )
+def has_two_readings(value: str) -> bool:
+    return len(set(_readings(value))) > 1
 
 
 def _readings(value: str) -> tuple[str | None, str | None]:

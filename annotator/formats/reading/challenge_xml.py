@@ -3,13 +3,14 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from annotator.formats import limits
 from annotator.formats.cells import text_of
-from annotator.formats.decoding import row_too_long
-from annotator.formats.rows import Row, Rows
+from annotator.formats.reading.decoding import read_text, row_too_long
+from annotator.formats.reading.files import File
+from annotator.formats.reading.options import Options
+from annotator.formats.reading.rows import Format, Row, Rows, row_of
 from modeling.coding import majority
 from modeling.errors import Refusal
 
@@ -18,11 +19,11 @@ def is_xml(start: str) -> bool:
     return bool(re.match(r"\s*<(\?xml|docs?\b)", start, re.IGNORECASE))
 
 
-def read_challenge_xml(blocks: Iterable[str]) -> Rows:
+def _read(file: File, options: Options) -> Rows:
     parser: XMLPullParser[Element] = XMLPullParser(["start", "end"])
     line, first_line, depth, held = 1, 1, 0, 0
     try:
-        for piece in (piece for block in blocks for piece in block.splitlines(keepends=True)):
+        for piece in (piece for block in read_text(file) for piece in block.splitlines(keepends=True)):
             if held or depth or not piece.isspace():
                 parser.feed(piece)
                 held += len(piece)
@@ -64,8 +65,11 @@ def _row(line: int, report: Element) -> Row:
         "sections": sections,
         "codes": stated[0] if stated else majority(list(by_coder.values())),
     } | {f"coded by {coder}": json.dumps(codes) for coder, codes in by_coder.items() if coder}
-    return Row(line, tuple(cells), list(cells.values()))
+    return row_of(line, cells)
 
 
 def _name(node: Element) -> str:
     return node.tag.rpartition("}")[2].lower()
+
+
+CHALLENGE_XML = Format("2007 challenge XML", _read, tabular=False)

@@ -1,53 +1,32 @@
-"""A row of cells as a note."""
+"""A row of cells as a note, or as facts about a record."""
 
 import datetime
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Literal
 
 from annotator.formats import cells, limits
+from annotator.formats.cells import BadRow
 from annotator.formats.columns import FIELDS, choose_columns, find_column
-from annotator.formats.dates import DateColumn, DateOrder
-from annotator.formats.rows import BadRow, Problem, Row, Rows
+from annotator.formats.reading.dates import DateColumn
+from annotator.formats.reading.items import Item, NoteRow, Passes, Problem, RecordRow
+from annotator.formats.reading.options import Options
+from annotator.formats.reading.rows import Row, Rows
 from modeling.errors import Refusal
 
 _EXCEL_CELL_CHARACTERS = 32_767
+_RECORD_FIELDS = ("patient", "id", "note_id", "label", "codes", "index_date")
+_NO_ID = "The row has no id for its patient or record."
 _NO_VALUES = dict.fromkeys(FIELDS, "")
-
-
-@dataclass(frozen=True)
-class Options:
-    # By field, the column to use instead of the guess; None or "" for no column.
-    columns: Mapping[str, str | None] = field(default_factory=dict)
-    date_order: DateOrder | None = None
-    unit: Literal["patient", "report"] = "patient"
-
-
-@dataclass(slots=True)
-class NoteRow:
-    line: int
-    document_id: str
-    patient_key: str
-    note_id: str
-    text: str
-    date: str = ""  # or "YYYY", "YYYY-MM" or "YYYY-MM-DD"
-    note_type: str = ""
-    label: bool | None = None
-    codes: tuple[str, ...] = ()
-    index_date: datetime.date | None = None
-    spans: tuple[cells.CodedSpan, ...] | None = None  # None: not underlined; (): nothing to underline
-    metadata: dict[str, str] = field(default_factory=dict)
-    sections: dict[str, str] = field(default_factory=dict)
 
 
 class Interpreter:
     """Reads the rows of one file. `reread` starts them afresh, for dates that need a look ahead."""
 
     def __init__(
-        self, columns: Mapping[str, str | None], options: Options, reread: Callable[[], Rows]
+        self, file: str, columns: Mapping[str, str | None], options: Options, reread: Callable[[], Rows]
     ) -> None:
+        self._file = file
         self._columns = columns
         self._options = options
         self._reread = reread
@@ -57,16 +36,19 @@ class Interpreter:
             for name in ("date", "index_date")
         }
 
-    def read(self, row: Row) -> list[NoteRow | Problem]:
+    def read(self, row: Row) -> list[Item]:
         warnings = [row.remark] if row.remark else []
         try:
-            note = self._note(row, warnings)
+            item = self._note(row, warnings) if row.is_note else self._record(row, warnings)
         except BadRow as error:
-            return [Problem(row.line, f"{error} {row.remark}".strip(), skipped=True)]
-        return [note, *(Problem(row.line, warning, skipped=False) for warning in warnings)]
+            return [Problem(row.line, f"{error} {row.remark}".strip(), True, self._file)]
+        if not warnings:
+            return [item]
+        return [item, *(Problem(row.line, warning, False, self._file) for warning in dict.fromkeys(warnings))]
 
-    def _note(self, row: Row, warnings: list[str]) -> NoteRow:
-        positions, others = self._layout(row.names)
+    def _cells(self, row: Row, warnings: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+        """Return the values by field, and the other columns."""
+        positions, others = self._layout(row.names, row.is_note)
         texts = row.cells
         try:
             whole = "".join(texts)
@@ -82,29 +64,41 @@ class Interpreter:
         values = _NO_VALUES.copy()
         for name, at in positions.items():
             values[name] = texts[at]
+        if row.record_metadata is None:
+            return values, {name: value for name, at in others.items() if (value := texts[at].strip())}
+        return values, {
+            cells.storable(name): cells.storable(cells.as_text(cell))
+            for name, cell in row.record_metadata.items()
+        }
 
+    def _record(self, row: Row, warnings: list[str]) -> RecordRow:
+        values, metadata = self._cells(row, warnings)
+        by_unit = (
+            ("patient", "id", "note_id") if self._options.unit == "patient" else ("id", "note_id", "patient")
+        )
+        key = cells.read_id(next((values[name] for name in by_unit if self._columns[name]), ""))
+        if not key:
+            raise BadRow(_NO_ID)
+        return RecordRow(
+            line=row.line,
+            file=self._file,
+            document_id=key,
+            label=_label(values["label"], warnings),
+            codes=_codes(values["codes"], warnings),
+            index_date=self._index_date(row.line, values["index_date"], warnings),
+            metadata=metadata,
+        )
+
+    def _note(self, row: Row, warnings: list[str]) -> NoteRow:
+        values, metadata = self._cells(row, warnings)
         text = cells.read_note(values["text"])
         if len(text) > limits.NOTE_CHARACTERS:
-            raise Refusal(
-                f"Line {row.line}: the note is over the limit of {limits.NOTE_CHARACTERS:,} characters."
-            )
+            raise note_too_long(row.line)
         if len(text) == _EXCEL_CELL_CHARACTERS:
             warnings.append("The note has exactly 32,767 characters: Excel has probably cut it short.")
         date = self._date("date", row.line, values["date"], warnings)
-        index_date = self._date("index_date", row.line, values["index_date"], warnings)
-        if 0 < len(index_date) < len("YYYY-MM-DD"):
-            warnings.append("The index date has no day, and was left out.")
-            index_date = ""
         note_type = _note_type(values["note_type"], warnings)
         document_id, patient_key, note_id = self._ids(row, values, (date, note_type, text))
-        spans = cells.present(values["spans"])
-        if row.record_metadata is None:
-            metadata = {name: value for name, at in others.items() if (value := texts[at].strip())}
-        else:
-            metadata = {
-                cells.storable(name): cells.storable(cells.as_text(cell))
-                for name, cell in row.record_metadata.items()
-            }
         return NoteRow(
             line=row.line,
             document_id=document_id,
@@ -115,10 +109,11 @@ class Interpreter:
             note_type=note_type,
             label=_label(values["label"], warnings),
             codes=_codes(values["codes"], warnings),
-            index_date=datetime.date.fromisoformat(index_date) if index_date else None,
-            spans=cells.read_spans(spans, len(text)) if spans else None,
+            index_date=self._index_date(row.line, values["index_date"], warnings),
+            passes=row.passes(text, warnings) if row.passes else _own_pass(values["spans"], text),
             metadata=metadata,
             sections=_sections(values["sections"], warnings),
+            file=self._file,
         )
 
     def _ids(self, row: Row, values: dict[str, str], content: tuple[str, ...]) -> tuple[str, str, str]:
@@ -136,7 +131,7 @@ class Interpreter:
         else:
             document_id = note_id = _digest(patient, *content)
         if not document_id:
-            raise BadRow("The row has no id for its patient or record.")
+            raise BadRow(_NO_ID)
         return document_id, patient or document_id, note_id or _digest(document_id, *content)
 
     def _date(self, name: str, line: int, cell: str, warnings: list[str]) -> str:
@@ -148,20 +143,29 @@ class Interpreter:
             warnings.append(f"The {name.replace('_', ' ')} cannot be read{order}, and was left out.")
         return date or ""
 
+    def _index_date(self, line: int, cell: str, warnings: list[str]) -> datetime.date | None:
+        date = cell and self._date("index_date", line, cell, warnings)
+        if 0 < len(date) < len("YYYY-MM-DD"):
+            warnings.append("The index date has no day, and was left out.")
+            return None
+        return datetime.date.fromisoformat(date) if date else None
+
     def _values(self, name: str) -> Iterator[tuple[int, str]]:
         for row in self._reread():
-            if isinstance(row, Row) and (at := self._layout(row.names)[0].get(name)) is not None:
+            if isinstance(row, Row) and (at := self._layout(row.names, True)[0].get(name)) is not None:
                 yield row.line, cells.as_text(row.cells[at]).strip()
 
-    def _find_layout(self, names: tuple[str, ...]) -> tuple[dict[str, int], dict[str, int]]:
+    def _find_layout(self, names: tuple[str, ...], is_note: bool) -> tuple[dict[str, int], dict[str, int]]:
         """Return the positions of the fields, and of the other columns."""
         # A JSON line may bring a key, such as "spans", that the start of the file did not have.
         settled = {
             name: column and find_column(column, names)
             for name, column in self._columns.items()
-            if column or name in self._options.columns or name in ("patient", "id", "note_id")
+            if column or name in self._options.columns or name in ("patient", "id", "note_id", "part")
         }
         chosen = choose_columns(names, settled)
+        if not is_note:
+            chosen = {name: column if name in _RECORD_FIELDS else None for name, column in chosen.items()}
         used = set(chosen.values())
         if self._options.unit == "patient" and all(chosen[name] for name in ("patient", "id", "note_id")):
             used.discard(chosen["id"])
@@ -171,19 +175,29 @@ class Interpreter:
         )
 
 
+def note_too_long(line: int) -> Refusal:
+    return Refusal(f"Line {line}: the note is over the limit of {limits.NOTE_CHARACTERS:,} characters.")
+
+
+def _own_pass(cell: str, text: str) -> Passes:
+    return {"": cells.read_spans(cell, len(text))} if cell and cells.present(cell) else {}
+
+
 def _digest(*parts: str) -> str:
     """Derive an id from content. Projects store these: a change here would double re-imported notes."""
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
 def _note_type(cell: str, warnings: list[str]) -> str:
-    note_type = cells.present(cell)
+    note_type = cell and cells.present(cell)
     if len(note_type) > limits.NOTE_TYPE_CHARACTERS:
         warnings.append(f"The note type was cut to {limits.NOTE_TYPE_CHARACTERS} characters.")
     return note_type[: limits.NOTE_TYPE_CHARACTERS]
 
 
 def _label(cell: str, warnings: list[str]) -> bool | None:
+    if not cell:
+        return None
     label = cells.LABELS.get(cell.strip().lower())
     if label is None and cells.present(cell):
         warnings.append(

@@ -1,0 +1,63 @@
+"""Files that are one note each: plain text, RTF and HTML."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from annotator.formats import limits
+from annotator.formats.cells import BadRow
+from annotator.formats.reading.decoding import read_text
+from annotator.formats.reading.files import File, Unreadable
+from annotator.formats.reading.folders import Place, meaning_of_folders, place_of
+from annotator.formats.reading.markup import html_text, rtf_text
+from annotator.formats.reading.options import FOLDERS, Choice, Options
+from annotator.formats.reading.rows import Format, Row, Rows, row_of
+from modeling.errors import Refusal
+
+_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0\d|1[012])-[0-3]\d(?!\d)")
+_TO_TEXT: dict[str, Callable[[str], str]] = {"Text": str, "RTF": rtf_text, "HTML": html_text}
+
+
+def document(kind: str, file: File, options: Options, *choices: Choice) -> Format:
+    return one_note(f"{kind} files", partial(_read, _TO_TEXT[kind]), file, options, *choices)
+
+
+def one_note(
+    title: str, read: Callable[[File, Options], Rows], file: File, options: Options, *choices: Choice
+) -> Format:
+    if "/" not in file.name:
+        return Format(title, read, False, choices, ("Each file becomes a record.",) if file.name else ())
+    meaning = meaning_of_folders(file, options)
+    return Format(
+        title, read, False, (FOLDERS, *choices), (f"{FOLDERS.options[meaning]}.",) if meaning else ()
+    )
+
+
+def whole_text(file: File) -> str:
+    blocks, size = [], 0
+    for block in read_text(file):
+        blocks.append(block)
+        if (size := size + len(block)) > limits.ROW_CHARACTERS:
+            raise Refusal(f"The file is over the limit of {limits.ROW_CHARACTERS:,} characters for one note.")
+    return "".join(blocks)
+
+
+def note_at(place: Place, text: str, options: Options) -> Row:
+    grouped = place.patient and options.unit == "patient"
+    date = _DATE.search(place.id.rpartition("/")[2])
+    cells = {
+        "id": place.patient if grouped else place.id,
+        "patient": place.patient,
+        "note_id": place.note_id if grouped else place.id,
+        "date": date and date[0],
+        "text": text,
+    }
+    return row_of(1, cells, record_metadata={})
+
+
+def _read(to_text: Callable[[str], str], file: File, options: Options) -> Rows:
+    place = place_of(file, options)
+    try:
+        yield note_at(place, to_text(whole_text(file)), options)
+    except BadRow as error:
+        raise Unreadable(str(error)) from None

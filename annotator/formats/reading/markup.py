@@ -1,0 +1,91 @@
+"""The plain text of HTML and RTF."""
+
+import re
+from html.parser import HTMLParser
+
+from annotator.formats.cells import BadRow
+
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html)\b", re.I | re.S
+)
+_HIDDEN = {"script", "style", "title", "template"}
+_PARAGRAPHS = {"p", "table", "ul", "ol", "dl", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
+_LINES = {"div", "li", "tr", "dt", "dd", "caption", "section", "article", "header", "footer", "address"}
+
+
+def is_html(start: str) -> bool:
+    return bool(_HTML.match(start))
+
+
+def is_rtf(start: str) -> bool:
+    return start.lstrip().startswith("{\\rtf")
+
+
+def rtf_text(source: str) -> str:
+    from striprtf.striprtf import rtf_to_text
+
+    try:
+        text = rtf_to_text(source)
+        # RTF writes an emoji as two UTF-16 units.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    except (ValueError, LookupError, TypeError, ArithmeticError):
+        raise BadRow("The RTF is damaged.") from None
+
+
+def html_text(source: str) -> str:
+    parser = _Page()
+    try:
+        parser.feed(source)
+        # What is left over is a tag that never ends, and close() takes quadratic time over those.
+        if "<" not in parser.rawdata:
+            parser.close()
+        elif parser.rawdata[1:].strip() and not parser.cdata_elem:
+            raise BadRow("The HTML has a tag that is never closed.")
+    except (AssertionError, ValueError):
+        raise BadRow("The HTML is damaged.") from None
+    return "".join(parser.pieces)
+
+
+class _Page(HTMLParser):
+    """Collects text as a browser lays it out: blocks on lines of their own, and tabs between cells."""
+
+    cdata_elem: str | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._gap = ""  # written only when more text follows
+        self._hidden = self._preformatted = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._enter(tag, True)
+        if tag == "br":
+            self._gap = "\n\n" if "\n" in self._gap else "\n"
+        elif tag in ("td", "th") and "\n" not in self._gap:
+            self._gap = "\t"
+        elif tag == "sup":
+            self.handle_data("^")  # or 10 to the 9th would read 109
+
+    def handle_endtag(self, tag: str) -> None:
+        self._enter(tag, False)
+
+    def handle_data(self, data: str) -> None:
+        if self._hidden:
+            return
+        text = data if self._preformatted else re.sub(r"[ \t\r\n\f]+", " ", data)
+        words = text if self._preformatted else text.strip(" ")
+        if not text.startswith(words[:1] or "\0"):
+            self._gap = self._gap or " "
+        if words:
+            self.pieces += [self._gap, words] if self.pieces else [words]
+            self._gap = "" if text.endswith(words[-1]) else " "
+
+    def _enter(self, tag: str, inside: bool) -> None:
+        if tag in _HIDDEN:
+            self._hidden = inside
+        elif tag == "pre":
+            self._preformatted = inside
+        if tag in _PARAGRAPHS:
+            self._gap = "\n\n"
+        elif tag in _LINES and "\n" not in self._gap:
+            self._gap = "\n"

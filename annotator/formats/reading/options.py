@@ -1,0 +1,86 @@
+"""What the user can say about a file, and the questions that ask for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from modeling.errors import Refusal
+
+DateOrder = Literal["dmy", "mdy"]
+OffsetUnit = Literal["code-points", "utf-16", "graphemes"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str  # a field of Options
+    title: str
+    options: Mapping[str, str]  # labels by value; empty where any text will do
+
+    def needed(self, cause: str) -> Refusal:
+        flag = f"--{self.name.replace('_', '-')} {' or '.join(self.options) or 'NAME'}"
+        return Refusal(f"{cause} Choose the {self.title.lower()} ({self.name}; on the command line, {flag}).")
+
+
+DATE_ORDER = Choice(
+    "date_order", "Date order", {"dmy": "01/02/2024 is 1 February", "mdy": "01/02/2024 is January 2"}
+)
+SHEET = Choice("sheet", "Sheet", {})
+TEXTLESS = Choice(
+    "textless",
+    "Meaning of a table without a text column",
+    {"records": "It has no notes, only facts about records", "refuse": "It should have notes"},
+)
+PART_JOINT = Choice(
+    "part_joint",
+    "Joint between the parts of a note",
+    {"nothing": "Nothing", "space": "A space", "line-break": "A line break"},
+)
+TXT = Choice("txt", "Content of a .txt file", {"note": "One note", "table": "A table of notes"})
+FOLDERS = Choice(
+    "folders",
+    "Meaning of the folders",
+    {
+        "patients": "The outer folders are patients",
+        "inner-patients": "The folders that hold the files are patients",
+        "authors": "Each folder holds one person's underlinings",
+        "nothing": "Nothing: each file is a record",
+    },
+)
+OFFSET_UNIT = Choice(
+    "offset_unit",
+    "Unit of offsets that word boundaries do not settle",
+    {
+        "utf-16": "UTF-16 units: underlined in doccano",
+        "graphemes": "Graphemes: underlined in doccano's grapheme mode",
+        "code-points": "Code points: written by a program",
+    },
+)
+UNMARKED = Choice(
+    "unmarked",
+    "Meaning of a note with no marks",
+    {"unread": "Its author did not read it", "read": "Its author found nothing to underline"},
+)
+CHOICES = (DATE_ORDER, SHEET, TEXTLESS, PART_JOINT, TXT, FOLDERS, OFFSET_UNIT, UNMARKED)
+
+
+@dataclass(frozen=True)
+class Options:
+    """A choice left at None is settled from the file, or asked for by a Refusal."""
+
+    # By field, the column to use instead of the guess; None or "" for no column.
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    unit: Literal["patient", "report"] = "patient"
+    sheet: str | None = None
+    textless: str | None = None
+    part_joint: str | None = None
+    txt: str | None = None
+    folders: str | None = None
+    offset_unit: OffsetUnit | None = None
+    unmarked: str | None = None
+
+    def __post_init__(self) -> None:
+        for choice in CHOICES:
+            value = getattr(self, choice.name)
+            if value is not None and choice.options and value not in choice.options:
+                raise choice.needed("That is not one of the answers.")

@@ -1,0 +1,116 @@
+"""How the start of a file would be read, and what the user may have to say about it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from annotator.formats.cells import as_text, storable
+from annotator.formats.reading.dates import has_two_readings
+from annotator.formats.reading.files import naming
+from annotator.formats.reading.items import Item, NoteRow, Problem, RecordRow
+from annotator.formats.reading.options import DATE_ORDER, PART_JOINT, TEXTLESS, Choice
+from annotator.formats.reading.sources import Source
+from modeling.errors import Refusal
+
+_ROWS = 5
+_CHARACTERS = 200
+_WARNINGS = 8
+
+
+@dataclass(frozen=True)
+class Preview:
+    format: str
+    header: list[str] = field(default_factory=list)
+    columns: dict[str, str | None] = field(default_factory=dict)  # empty unless the file is a table
+    rows: list[list[str]] = field(default_factory=list)
+    problem: str | None = None  # what must be settled before the file can be imported
+    warnings: list[str] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    has_notes: bool = False
+
+
+def preview_of(source: Source) -> Preview:
+    items, problem = list[Item](), None
+    try:
+        with naming(source.file):
+            items.extend(source.first_items())
+    except Refusal as refusal:
+        problem = str(refusal)
+    warnings = [*source.format.warnings, *_warnings(source)]
+    # Parts that seem to be missing may come later in the file.
+    problems = (i for i in items if isinstance(i, Problem) and not (i.line and source.columns["part"]))
+    warnings += map(described, problems)
+    shown = Preview(
+        source.format.title,
+        problem=problem,
+        warnings=warnings,
+        choices=[*source.format.choices, *_choices(source)],
+        has_notes=source.has_notes and (source.format.tabular or any(isinstance(i, NoteRow) for i in items)),
+    )
+    if not source.format.tabular:
+        return _with_items(shown, items)
+    by_name = (dict(zip(row.names, row.cells, strict=True)) for row in source.rows[:_ROWS])
+    return replace(
+        shown,
+        header=[storable(name) for name in source.header],
+        columns={name: column and storable(column) for name, column in source.columns.items()},
+        rows=[_shortened(as_text(cells.get(name)) for name in source.header) for cells in by_name],
+    )
+
+
+def combined(previews: list[Preview], warnings: list[str]) -> Preview:
+    """Of several files, show the first that needs an answer, or else the first with notes."""
+    shown = min(previews, key=lambda preview: (preview.problem is None, not preview.has_notes))
+    alike = (other for other in previews if other.header == shown.header)
+    choices = {choice.name: choice for preview in previews for choice in preview.choices}
+    warnings = [*(warning for preview in previews for warning in preview.warnings), *warnings]
+    return replace(
+        shown,
+        format=", ".join(dict.fromkeys(preview.format for preview in previews)),
+        rows=[row for other in alike for row in other.rows][:_ROWS],
+        warnings=list(dict.fromkeys(warnings))[:_WARNINGS],
+        choices=list(choices.values()),
+    )
+
+
+def described(problem: Problem) -> str:
+    place = ", ".join(filter(None, [problem.file, problem.line and f"line {problem.line}"]))
+    if not place:
+        return problem.message
+    return (
+        f"{place if problem.file else place.capitalize()}{' (skipped)' * problem.skipped}: {problem.message}"
+    )
+
+
+def _with_items(shown: Preview, items: list[Item]) -> Preview:
+    if shown.has_notes:
+        notes = [item for item in items if isinstance(item, NoteRow)][:_ROWS]
+        rows = [_shortened([n.document_id, n.note_id, n.date, n.note_type, n.text]) for n in notes]
+        return replace(shown, header=["Record", "Note", "Date", "Type", "Text"], rows=rows)
+    records = [item for item in items if isinstance(item, RecordRow)][:_ROWS]
+    rows = [_shortened([record.document_id, " ".join(record.codes)]) for record in records]
+    return replace(shown, header=["Record", "Codes"] if rows else [], rows=rows)
+
+
+def _warnings(source: Source) -> Iterator[str]:
+    columns = source.columns
+    grouped = any(row.record_metadata is not None for row in source.rows)
+    if source.format.tabular and source.has_notes and not grouped:
+        if not columns["patient"] and source.options.unit == "patient":
+            record = "rows with one id become" if columns["id"] else "each row becomes"
+            yield f"No patient column was recognised, so {record} a record."
+        if not columns["date"]:
+            yield "No date column was recognised, so the notes will have no dates."
+
+
+def _choices(source: Source) -> Iterator[Choice]:
+    columns = source.columns
+    if any(map(has_two_readings, source.values(columns["date"]) + source.values(columns["index_date"]))):
+        yield DATE_ORDER
+    if not source.has_notes:
+        yield TEXTLESS
+    elif columns["part"]:
+        yield PART_JOINT
+
+
+def _shortened(texts: Iterable[str]) -> list[str]:
+    return [storable(text if len(text) <= _CHARACTERS else text[: _CHARACTERS - 1] + "…") for text in texts]

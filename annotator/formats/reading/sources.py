@@ -1,0 +1,146 @@
+"""One file in a known format: what its columns are, and its rows as items."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+
+from annotator.formats.cells import as_text, present
+from annotator.formats.columns import choose_columns, find_column, list_columns
+from annotator.formats.reading.files import File, Unreadable
+from annotator.formats.reading.headers import check_width
+from annotator.formats.reading.interpreting import Interpreter
+from annotator.formats.reading.items import Item, Problem
+from annotator.formats.reading.options import TEXTLESS, Options
+from annotator.formats.reading.parts import PART_NUMBER, join_parts
+from annotator.formats.reading.rows import Format, Row, Rows
+from modeling.errors import Refusal
+
+_START_ROWS = 1_000
+_START_CHARACTERS = 5_000_000
+_PROSE = re.compile(r"\s*(?:(?:\S+\s+){5}\S|\S+(?:\s+\S+)+[.!?]\s*$|.*\S[\r\n]\s*\S)")
+_DESCRIBES_CODE = re.compile(r"desc|name|title|display|term", re.IGNORECASE)
+_DESCRIPTION_CHARACTERS = 300
+_NAME_THE_TEXT = "choose it (on the command line, --text-column NAME)"
+
+
+class Source:
+    """Reads the start of the file at once, and the rest as `items` is consumed."""
+
+    def __init__(self, file: File, file_format: Format, options: Options) -> None:
+        self.file, self.format = file, file_format
+        self._rest = file_format.read(file, options)
+        self.start = _start(self._rest)
+        self.rows = [row for row in self.start if isinstance(row, Row)]
+        self.header = self._header() if file_format.tabular else []
+        self.options = replace(options, columns=self._overrides(options))
+        self.columns = self._columns()
+        self.has_notes = not file_format.tabular or self.columns["text"] is not None
+
+    def items(self) -> Iterator[Item]:
+        return self._interpret(chain(self.start, self._rest), self._reread)
+
+    def first_items(self) -> Iterator[Item]:
+        """As `items`, judging by the start alone."""
+        return self._interpret(self.start, lambda: iter(self.start))
+
+    def values(self, column: str | None) -> list[str]:
+        """A column's values at the start of the file."""
+        place = lru_cache(lambda names: names.index(column) if column in names else None)
+        cells = (row.cells[at] for row in self.rows if (at := place(row.names)) is not None)
+        return [value for cell in cells if (value := present(as_text(cell)))]
+
+    def _interpret(self, rows: Iterable[Row | Problem], reread: Callable[[], Rows]) -> Iterator[Item]:
+        if not self.has_notes:
+            yield from self._check_textless()
+        elif self.columns["part"]:
+            rows = join_parts(rows, self.columns, self.options)
+        read = Interpreter(self.file.name, self.columns, self.options, reread).read
+        for row in rows:
+            if isinstance(row, Problem):
+                yield row if row.file else replace(row, file=self.file.name)
+                continue
+            if row.question:
+                self._check_question(row.question)
+            row.is_note &= self.has_notes
+            yield from read(row)
+
+    def _reread(self) -> Rows:
+        return self.format.read(self.file.aside(), self.options)
+
+    def _header(self) -> list[str]:
+        if not self.rows:
+            first = next((row for row in self.start if isinstance(row, Problem) and row.line), None)
+            cause = f" Line {first.line}: {first.message}" if first else ""
+            raise (Refusal if first else Unreadable)(f"The file has no rows that can be read.{cause}")
+        header = list(dict.fromkeys(chain(*dict.fromkeys(row.names for row in self.rows))))
+        check_width(len(header))
+        return header
+
+    def _overrides(self, options: Options) -> dict[str, str | None]:
+        """Among several tables, the user's corrections apply in full to those that have all they name."""
+        if not self.format.tabular:
+            return {}
+        named = {field: name for field, name in options.columns.items() if name}
+        found: dict[str, str | None] = {
+            f: name for f, name in named.items() if find_column(name, self.header)
+        }
+        return found if self.file.name and found != named else dict(options.columns)
+
+    def _columns(self) -> dict[str, str | None]:
+        if not self.format.tabular:
+            if not self.start:
+                raise Unreadable("The file has no rows that can be read.")
+            # A format's notes all have the same names. Only FHIR may begin with no note.
+            names = next((row.names for row in self.rows if row.is_note), ("patient", "note_id"))
+            return choose_columns(names, {"part": None})
+        columns = choose_columns(self.header, self.options.columns)
+        if "part" not in self.options.columns:
+            # "Part" may also be a part of the body.
+            numbers = self.values(columns["part"]) if columns["part"] and columns["text"] else []
+            numbered = sum(map(bool, map(PART_NUMBER.fullmatch, numbers))) > len(numbers) / 2
+            if not numbered or any(row.passes for row in self.rows):
+                columns["part"] = None
+        return columns
+
+    def _check_textless(self) -> Iterator[Problem]:
+        """Notes under an unusual name must not pass as one more column of a table about records."""
+        columns, choice = self.columns, self.options.textless
+        if choice == "refuse" or not (columns["patient"] or columns["id"] or columns["note_id"]):
+            raise Refusal(f"No column of note text was found: {_NAME_THE_TEXT}. {list_columns(self.header)}")
+        others = [column for column in self.header if column not in columns.values()]
+        if choice or not (others := [column for column in others if self.values(column)]):
+            return
+        if any(map(self._is_prose, others)):
+            raise TEXTLESS.needed(
+                f"No column of note text was found, though one holds sentences: {_NAME_THE_TEXT}. "
+                f"{list_columns(self.header)} Or the table has no notes."
+            )
+        message = (
+            f"The table has no column of note text, so it adds to records. If it has one, {_NAME_THE_TEXT}."
+        )
+        yield Problem(0, message, False, self.file.name)
+
+    def _is_prose(self, column: str) -> bool:
+        values = self.values(column)
+        if self.columns["codes"] and _DESCRIBES_CODE.search(column):
+            return max(map(len, values)) > _DESCRIPTION_CHARACTERS
+        return any(len(value) > _DESCRIPTION_CHARACTERS or _PROSE.match(value) for value in values)
+
+    def _check_question(self, question: str) -> None:
+        if self.file.folder and self.file.folder.findings.setdefault("question", question) != question:
+            raise Refusal(
+                "The underlinings answer several questions. Import one question's folder at a time."
+            )
+
+
+def _start(rows: Rows) -> list[Row | Problem]:
+    start, characters = [], 0
+    for row in rows:
+        start.append(row)
+        if isinstance(row, Row):
+            characters += sum(len(as_text(cell)) for cell in row.cells)
+        if len(start) == _START_ROWS or characters > _START_CHARACTERS:
+            break
+    return start
