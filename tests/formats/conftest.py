@@ -1,12 +1,13 @@
 import pytest
 
-from annotator.formats.notes import NoteRow, Options, Problem, read_notes
+from annotator.formats.notes import NoteRow, Options, Problem, RecordRow, read_notes
 
 
 @pytest.fixture
 def saved(tmp_path):
-    def saved(content):
-        path = tmp_path / "upload"
+    def saved(content, name="upload"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
@@ -14,12 +15,24 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def read(saved):
+def items(saved):
+    """Return the notes, record rows and problems of a path, or of a file with this content."""
+
+    def items(content, name="upload", **options):
+        path = saved(content, name) if isinstance(content, (str, bytes)) else content
+        found = list(read_notes(path, Options(**options)))
+        return [[item for item in found if isinstance(item, kind)] for kind in (NoteRow, RecordRow, Problem)]
+
+    return items
+
+
+@pytest.fixture
+def read(items):
     """Return a file's notes and its problems."""
 
     def read(content, **options):
-        items = list(read_notes(saved(content), Options(**options)))
-        return [i for i in items if isinstance(i, NoteRow)], [i for i in items if isinstance(i, Problem)]
+        notes, _, problems = items(content, **options)
+        return notes, problems
 
     return read
 

@@ -1,16 +1,12 @@
 """What columns and cells mean."""
 
 import datetime
-import json
 
 import pytest
 
 from annotator.formats.notes import Options, preview
 from modeling.errors import Refusal
-
-
-def lines(*objects):
-    return "".join(json.dumps(value) + "\n" for value in objects)
+from tests.formats.making import lines
 
 
 @pytest.mark.parametrize(

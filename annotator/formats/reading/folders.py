@@ -1,8 +1,8 @@
 """What a note's place among folders says: its patient, its ids, or who underlined it."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from annotator.formats.reading.files import File, Folder
@@ -78,7 +78,8 @@ def _find_layout(folder: Folder) -> _Layout:
     # A zip among other files is one more folder.
     paths = [f"{file.name}/" if file.name.lower().endswith(".zip") else file.name for file in notes]
     places = {tuple(map(stem, path.split("/")[:-1])) for path in paths}
-    wrappers = list(os.path.commonprefix(list(places))) if places else []
+    levels = zip(*places, strict=False)
+    wrappers = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)]
     if folder.parent and (outer := _layout(folder.parent)).guess == "patients":
         return outer
     if len(places) < 2:

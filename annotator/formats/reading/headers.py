@@ -32,7 +32,7 @@ def count_known(cells: Iterable[str], options: Options) -> int:
 
 
 def find_header(readings: Sequence[Sequence[Line]], options: Options) -> Line:
-    """Of the first lines, split in each possible way: the one with most known names, or the first full one."""
+    """Of the first lines, split each possible way: that with most known names, or the first full one."""
     several_columns = any(_is_wide_table(lines[1:]) for lines in readings)
     ranked = []
     for lines in readings:

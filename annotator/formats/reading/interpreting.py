@@ -76,7 +76,8 @@ class Interpreter:
         by_unit = (
             ("patient", "id", "note_id") if self._options.unit == "patient" else ("id", "note_id", "patient")
         )
-        key = cells.read_id(next((values[name] for name in by_unit if self._columns[name]), ""))
+        positions, _ = self._layout(row.names, False)
+        key = cells.read_id(next((values[name] for name in by_unit if name in positions), ""))
         if not key:
             raise BadRow(_NO_ID)
         return RecordRow(

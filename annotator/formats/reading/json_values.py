@@ -115,7 +115,7 @@ class _Scanner:
     def bundles(self) -> Iterator[tuple[int, Any]]:
         """Yield each entry as a Bundle of its own, and then what else its object held."""
         while self._skip("{"):
-            line, rest = self._line, {}
+            line, rest = self._line, Json()
             while not self._skip("}"):
                 key = str(self._value())
                 if key == "entry" and self._skip("["):

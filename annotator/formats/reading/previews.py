@@ -73,7 +73,7 @@ def combined(previews: list[Preview], warnings: list[str]) -> Preview:
 
 
 def described(problem: Problem) -> str:
-    place = ", ".join(filter(None, [problem.file, problem.line and f"line {problem.line}"]))
+    place = ", ".join(filter(None, [problem.file, f"line {problem.line}" if problem.line else ""]))
     if not place:
         return problem.message
     return (
