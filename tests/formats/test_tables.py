@@ -90,7 +90,8 @@ def test_omop(notes, saved):
 def test_a_table_about_records(items):
     content = (
         "MRN,ICD Code,Index Date,Label,DX_NAME\n"
-        "007,593.70,2016-03-25,yes,Malignant neoplasm of upper-outer quadrant of right breast\n007,591,,,\n,1,,,\n"
+        "007,593.70,2016-03-25,yes,Malignant neoplasm of upper-outer quadrant of right breast\n"
+        "007,591,,,\n,1,,,\n"
     )
     [], [one, other], [warning, no_id] = items(content)
     assert (one.document_id, one.codes, one.label, one.index_date.day) == ("007", ("593.70",), True, 25)
