@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.newsgroups import records
+from benchmarks.newsgroups import corpus_folder, records
 from benchmarks.plain_viterbi import plain_table
 from benchmarks.report import Figure, report, say, seconds
 from modeling import highlighting
@@ -29,9 +29,7 @@ SWEEPS = 5
 
 
 def main() -> None:
-    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not (folder / "newsgroups.jsonl.gz").exists():
-        sys.exit(f"This needs newsgroups.jsonl.gz, which is not in {folder}. See docs/benchmarks.md.")
+    folder = corpus_folder("newsgroups")
     # A child's peak memory starts from its parent's, so these go while this process is small.
     cohort = in_child(train_large_cohort, folder)
     wlr_file = in_child(train_wlr, folder)

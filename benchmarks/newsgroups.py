@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -11,6 +12,15 @@ from modeling.highlighting import Example
 TARGET = "soc.religion.christian"
 TARGET_SHARE = 0.25
 UNDERLINED = 45
+
+
+def corpus_folder(*corpora: str) -> Path:
+    """The folder named on the command line, or the usual one, if it has these public corpora."""
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[2] / "shared" / "data"
+    for corpus in corpora:
+        if not (folder / f"{corpus}.jsonl.gz").exists():
+            sys.exit(f"This needs {corpus}.jsonl.gz, which is not in {folder}. See docs/benchmarks.md.")
+    return folder
 
 
 def records(
