@@ -19,7 +19,7 @@ from modeling.highlighting.odds import log_odds
 
 TRIGGER, REGRESSION, TOPIC = range(3)
 
-# The chance of a yes from a bag with evidence, and from one without.
+# The chance of a yes from a bag with evidence, and from one without where half of the labels are yes.
 _WEAK_LABEL = (0.95, 0.1)
 _FINAL_LABEL = (0.98, 0.03)
 _SENTENCE = (0.9, 0.003)
@@ -139,6 +139,7 @@ def _bags(lessons: Lessons) -> Bags:
     records, sizes = np.unique(record_of[rest], return_counts=True)
     positive = np.append(verdicts[judged] == 1, lessons.positive[records])
     by_label = np.where(lessons.trusted[records, None], _FINAL_LABEL, _WEAK_LABEL)
+    by_label[:, 1] *= min(1, 2 * lessons.positive.mean())  # or every rare yes would pass for a slip
     of_yes = np.vstack([np.tile(_SENTENCE, (len(judged), 1)), by_label])
     if_fired, if_quiet = np.where(positive, of_yes.T, 1 - of_yes.T)
     return Bags(

@@ -136,7 +136,7 @@ def restore(parameters: Parameters) -> BlendHighlighter:
         and weights.shape == (len(keys) + 1, 3)
         and (weights[:, TRIGGER] >= 0).all()
         and (len(blend.of_sentences), len(blend.of_words)) == (len(SENTENCE_SIGNALS), len(WORD_SIGNALS))
-        and len(fitted.weights) == len(fitted.drifts) == len(RECORD_SIGNALS)
+        and len(fitted.weights) == len(RECORD_SIGNALS)
         and fitted.usual_words > 0
         and all((np.abs(part) < 1e9).all() for part in (weights, numbers))
     ):

@@ -1,6 +1,6 @@
 """Fitting the blend's weights to scores of records that the scorers did not learn from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
@@ -11,30 +11,27 @@ from modeling.highlighting.blend.signals import RECORD_SIGNALS, SENTENCE_SIGNALS
 
 _SENTENCE_FIRMNESS = 5.0
 _RECORD_FIRMNESS = 2.0
-_JOINED = 4
 _BELOW_TYPICAL = 0.7
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """A record's probability. Its peaks count for what they exceed those of a negative of its length."""
+    """A record's probability.
+
+    Twice the words give twice the chances of a false alarm, so past the usual length they halve the odds.
+    """
 
     intercept: float
     weights: list[float]
-    drifts: list[float]
-    """How much each signal rises by chance as the logarithm of the length grows by 1."""
     usual_words: float
-    bar: float = 0.0
+    bar: float
     """With less evidence than this, whatever its length, a record is not highlighted."""
 
     def has_evidence(self, signals: np.ndarray) -> np.ndarray:
         return self.intercept + signals @ self.weights > self.bar
 
-    def corrected(self, signals: np.ndarray, words: np.ndarray) -> np.ndarray:
-        return signals - np.outer(np.log(np.maximum(words / self.usual_words, 1)), self.drifts)
-
     def log_odds(self, signals: np.ndarray, words: np.ndarray) -> np.ndarray:
-        return self.intercept + self.corrected(signals, words) @ self.weights
+        return self.intercept + signals @ self.weights - _dilution(words, self.usual_words)
 
 
 def sentence_weights(lessons: Lessons, signals: np.ndarray) -> np.ndarray:
@@ -75,27 +72,19 @@ def calibration(
     lessons: Lessons, signals: np.ndarray, words: np.ndarray, stands_for: np.ndarray, final: np.ndarray
 ) -> Calibration:
     """Each record `stands_for` so many of the cohort. Final labels have the last word."""
-    negatives = ~lessons.positive
-    unfitted = Calibration(0, [], _drifts(signals[negatives]), float(np.median(words[negatives])))
-    corrected = unfitted.corrected(signals, words)
-    centre = corrected.mean(axis=0)
-    columns = np.column_stack([np.ones(len(words)), corrected - centre])
-    fitted = np.array([0, *RECORD_SIGNALS.values()])
+    usual_words, centre = float(np.median(words[~lessons.positive])), signals.mean(axis=0)
+    columns = np.column_stack([np.ones(len(words)), signals - centre, -_dilution(words, usual_words)])
+    fitted = np.array([0, *RECORD_SIGNALS.values(), 1])
     for rows, intercept_firmness in ((np.ones_like(final), 0.001), (final, 0.5)):
-        firmness = np.array([intercept_firmness, *[_RECORD_FIRMNESS] * len(RECORD_SIGNALS)])
+        firmness = np.array([intercept_firmness, *[_RECORD_FIRMNESS] * len(RECORD_SIGNALS), np.inf])
         fitted = _logistic(columns[rows], lessons.positive[rows], stands_for[rows], fitted, firmness, True)
-    intercept = float(fitted[0] - centre @ fitted[1:])
-    typical = np.average(expit(columns @ fitted), weights=stands_for)
+    weights, typical = fitted[1:-1], np.average(expit(columns @ fitted), weights=stands_for)
     bar = float(logit(typical)) - _BELOW_TYPICAL
-    return replace(unfitted, intercept=intercept, weights=fitted[1:].tolist(), bar=bar)
+    return Calibration(float(fitted[0] - centre @ weights), weights.tolist(), usual_words, bar)
 
 
-def _drifts(negatives: np.ndarray) -> list[float]:
-    """Measured by joining negative records, whose peak is then the highest of their peaks."""
-    peaks = np.sort(negatives[:, :-1], axis=0)
-    chance_of_being_highest = np.diff(np.linspace(0, 1, len(peaks) + 1) ** _JOINED)
-    rises = chance_of_being_highest @ peaks - peaks.mean(axis=0)
-    return [*(rises / np.log(_JOINED)).tolist(), 0.0]
+def _dilution(words: np.ndarray, usual_words: float) -> np.ndarray:
+    return np.log(np.maximum(words / usual_words, 1))
 
 
 def _logistic(
@@ -106,12 +95,19 @@ def _logistic(
     firmness: np.ndarray,
     rising: bool = False,
 ) -> np.ndarray:
-    """Logistic regression with a normal prior around `usual`. If `rising`, no slope is negative."""
+    """Logistic regression with a normal prior around `usual`. If `rising`, no slope is negative.
+
+    A weight of infinite firmness stays as it is.
+    """
+    free = np.isfinite(firmness)
+    offsets, columns, centre = columns[:, ~free] @ usual[~free], columns[:, free], usual[free]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, pull = columns @ weights, firmness * (weights - usual)
-        value = counts @ (np.logaddexp(0, logits) - targets * logits) + pull @ (weights - usual) / 2
+        logits, pull = offsets + columns @ weights, firmness[free] * (weights - centre)
+        value = counts @ (np.logaddexp(0, logits) - targets * logits) + pull @ (weights - centre) / 2
         return value, (counts * (expit(logits) - targets)) @ columns + pull
 
-    bounds = [(None, None)] + [(0 if rising else None, None)] * (len(usual) - 1)
-    return minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x
+    bounds = [(None, None)] + [(0 if rising else None, None)] * (len(centre) - 1)
+    fitted = usual.astype(float)
+    fitted[free] = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return fitted
