@@ -1,21 +1,22 @@
 """Where a text can be cut, and turning highlighted words into ranked, tagged passages."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
+from modeling.highlighting.compiled import kernel
 from modeling.highlighting.interface import Passage
 from modeling.text.context import TAGS, scopes
 from modeling.text.sentences import sentence_spans
 from modeling.text.vocabulary import word_offsets
-from modeling.text.words import Span
 
 MID_SENTENCE, NEW_SENTENCE, NEW_PARAGRAPH = 0, 1, 2
 RESERVE = 20
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
+_TAGS_OF = [tuple(tag for bit, tag in enumerate(TAGS) if bits >> bit & 1) for bits in range(2 ** len(TAGS))]
 
 
 def uncertainty(chances: np.ndarray | float) -> float:
@@ -30,7 +31,7 @@ class Layout:
         self.text = text
         self.starts, self.ends = word_offsets(text)
         self.sentences = sentence_spans(text)
-        sentences = np.array(self.sentences)
+        sentences = np.fromiter(chain.from_iterable(self.sentences), int).reshape(-1, 2)
         self.sentence_firsts = np.searchsorted(self.starts, sentences[:, 0])
         self.sentence_ends = np.append(self.sentence_firsts[1:], len(self.starts))
         self.sentence_lengths = self.sentence_ends - self.sentence_firsts
@@ -47,20 +48,10 @@ class Layout:
         """For each word, bit i says that it lies in a scope of `TAGS[i]`."""
         contexts = np.zeros(len(self.starts), np.uint8)
         found = scopes(self.text, sentences=self.sentences)
-        words = np.searchsorted(self.starts, [scope[:2] for scope in found]).tolist()
-        for scope, (first, end) in zip(found, words, strict=True):
-            contexts[first:end] |= 1 << TAGS.index(scope.tag)
+        firsts = np.searchsorted(self.starts, [scope.start for scope in found])
+        ends = np.searchsorted(self.starts, [scope.end for scope in found])
+        _set_bits(contexts, firsts, ends, np.array([1 << TAGS.index(scope.tag) for scope in found], np.uint8))
         return contexts
-
-    def runs(self, highlighted: np.ndarray) -> Iterator[slice]:
-        """A run of words ends with its paragraph, so none joins two notes."""
-        carries_on = highlighted[:-1] & highlighted[1:] & (self.gaps[1:] != NEW_PARAGRAPH)
-        firsts = np.flatnonzero(highlighted & np.append(True, ~carries_on))
-        lasts = np.flatnonzero(highlighted & np.append(~carries_on, True))
-        return map(slice, firsts, lasts + 1)
-
-    def span(self, run: slice) -> Span:
-        return int(self._opens[run.start]), int(self._closes[run.stop - 1])
 
     def ranked(
         self, highlighted: np.ndarray, weights: np.ndarray, evidence: np.ndarray
@@ -70,22 +61,50 @@ class Layout:
         `weights` has one for each sentence, and a passage takes its best. It is tagged by the context of
         its word with most `evidence`: "no fever" does not negate the diagnosis beside it.
         """
-        by_word = np.repeat(weights, self.sentence_lengths)
+        by_word, spare = np.repeat(weights, self.sentence_lengths), self._spare(highlighted, weights)
 
-        def passage(run: slice) -> Passage:
-            context = self.contexts[run][evidence[run].argmax()]
-            tags = tuple(tag for bit, tag in enumerate(TAGS) if context >> bit & 1)
-            return Passage(*self.span(run), float(by_word[run].max()), tags)
+        def passages(firsts: np.ndarray, ends: np.ndarray) -> list[Passage]:
+            tags = [_TAGS_OF[bits] for bits in self.contexts[peaks(evidence, firsts, ends)].tolist()]
+            columns = self._opens[firsts], self._closes[ends - 1], by_word[peaks(by_word, firsts, ends)]
+            return list(map(Passage, *(column.tolist() for column in columns), tags))
 
-        passages = sorted(map(passage, self.runs(highlighted)), key=lambda passage: -passage.weight)
+        chosen = sorted(passages(*self._runs(highlighted)), key=lambda passage: -passage.weight)
+        return chosen, passages(self.sentence_firsts[spare], self.sentence_ends[spare])
+
+    def _runs(self, highlighted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where each run of words starts and ends. A run ends with its paragraph, so none joins two notes."""
+        carries_on = highlighted[:-1] & highlighted[1:] & (self.gaps[1:] != NEW_PARAGRAPH)
+        firsts = np.flatnonzero(highlighted & np.append(True, ~carries_on))
+        return firsts, np.flatnonzero(highlighted & np.append(~carries_on, True)) + 1
+
+    def _spare(self, highlighted: np.ndarray, weights: np.ndarray) -> list[int]:
+        """The best sentences that are untouched, and are no copy of one that is highlighted or better."""
         touched = np.logical_or.reduceat(highlighted, self.sentence_firsts)
         order = np.argsort(-weights, kind="stable")
-        seen = {self.text[slice(*self.sentences[s])] for s in np.flatnonzero(touched)}
-        reserve: list[Passage] = []
-        for s in order[~touched[order]]:
-            if len(reserve) == RESERVE:
+        seen = {self.text[slice(*self.sentences[s])] for s in np.flatnonzero(touched).tolist()}
+        spare: list[int] = []
+        for s in order[~touched[order]].tolist():
+            if len(spare) == RESERVE:
                 break
             if (sentence := self.text[slice(*self.sentences[s])]) not in seen:
                 seen.add(sentence)
-                reserve.append(passage(slice(self.sentence_firsts[s], self.sentence_ends[s])))
-        return passages, reserve
+                spare.append(s)
+        return spare
+
+
+@kernel
+def peaks(values: np.ndarray, firsts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The place of the largest value in each run."""
+    places = firsts.copy()
+    for run in range(len(firsts)):
+        for place in range(firsts[run], ends[run]):
+            if values[place] > values[places[run]]:
+                places[run] = place
+    return places
+
+
+@kernel
+def _set_bits(flags: np.ndarray, firsts: np.ndarray, ends: np.ndarray, bits: np.ndarray) -> None:
+    for run in range(len(firsts)):
+        for place in range(firsts[run], ends[run]):
+            flags[place] |= bits[run]

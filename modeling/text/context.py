@@ -44,12 +44,15 @@ def _any_of(phrases: Iterable[str]) -> str:
 
 
 _CUE = re.compile(rf"\b{_any_of(CUES.keys() - {';'})}|;")
+_OPENERS = {re.sub("[^a-z]", " ", phrase) for phrase, cue in CUES.items() if cue.tag or phrase in RELATIVES}
+_OPENER = re.compile(f" {_any_of(_OPENERS)}".encode())
+_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
 _NEW_STATEMENT = re.compile(
     r""",\s+(?:s?he|we|i|they|will|then|now)\b | :\s | \s[–—-]{1,2}\s
     | \s(?:seen|identified|noted),           # "no effusion seen, small nodule"
-    | (?<=recurrence)\sof\b                  # what has not recurred was once there""",
+    | \sof\b(?<=recurrence\sof)              # what has not recurred was once there""",
     re.VERBOSE,
 )
 _NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
@@ -67,9 +70,13 @@ def scopes(
     folded = fold(text)
     sentences = sentence_spans(text) if sentences is None else sentences
     found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
-    for sentence in sentences if around is None else _touched(sentences, around):
-        if matches := list(_CUE.finditer(folded, *sentence)):
-            found.extend(_sentence_scopes(folded, sentence, matches))
+    for sentence in _touched(sentences, _likely_openers(folded) if around is None else around):
+        start, end = sentence
+        mentions = []
+        while match := _CUE.search(folded, start, end):
+            mentions.append(_mention(folded, match, sentence))
+            start = match.end()
+        found.extend(_sentence_scopes(folded, sentence, mentions))
     return _merged(found)
 
 
@@ -88,24 +95,33 @@ def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
     return tuple(tag for tag in TAGS if tag in tags)
 
 
+def _likely_openers(folded: str) -> list[Span]:
+    """Every cue that opens a scope, and a few lookalikes. A pattern that starts with a space is much faster."""
+    letters = b" " + folded.encode("ascii", "replace").translate(_LETTERS_ONLY)
+    return [(match.start(), match.end() - 1) for match in _OPENER.finditer(letters)]
+
+
 def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
-    touched = set()
+    touched, ends = set(), [end for _, end in sentences]
     for start, end in spans:
-        index = bisect_right(sentences, start, key=lambda sentence: sentence[1])
+        index = bisect_right(ends, start)
         while index < len(sentences) and sentences[index][0] < end:
-            touched.add(sentences[index])
+            touched.add(index)
             index += 1
-    return sorted(touched)
+    return [sentences[index] for index in sorted(touched)]
 
 
-def _sentence_scopes(text: str, sentence: Span, matches: list[re.Match[str]]) -> Iterator[Scope]:
-    mentions = [_mention(text, match, sentence) for match in matches]
+def _sentence_scopes(text: str, sentence: Span, mentions: list[_Mention]) -> Iterator[Scope]:
     for index, (start, end, cue) in enumerate(mentions):
         if cue.tag is None:
             continue
         if cue.after:
-            closers = (later.start for later in mentions[index + 1 :] if cue.tag in later.cue.ends)
-            yield from _forwards(text, end, next(closers, sentence[1]), cue.tag, cue.after)
+            limit = sentence[1]
+            for later in mentions[index + 1 :]:
+                if cue.tag in later.cue.ends:
+                    limit = later.start
+                    break
+            yield from _forwards(text, end, limit, cue.tag, cue.after)
         if cue.before:
             openers = (earlier.end for earlier in reversed(mentions[:index]) if cue.tag in earlier.cue.ends)
             yield from _backwards(text, next(openers, sentence[0]), start, cue.tag, cue.before)

@@ -14,9 +14,9 @@ from modeling.text.vocabulary import code_points
 # given: for people who underline whole sentences, and for those who underline phrases.
 _CUTS_OF_SENTENCES = np.array([9.0, 0.7, 0.1, 9.0])
 _CUTS_OF_PHRASES = np.array([0.02, 0.01, 0.0, 0.01])
-_CUT_IN_WORDS = 2
-"""With no length given, a passage's end costs as much as this many needless words."""
-_EXPECTED_PART = 0.8
+_CUTS_IN_WORDS = np.array([0.0, 2.0, 0.0, 2.0])
+"""With no length given, a passage's end costs as much as so many needless words."""
+_EXPECTED_PART = 0.5
 """A record's faint chances add up to more evidence than it has."""
 
 _NEW_CLAUSE = 3
@@ -32,16 +32,15 @@ class Belief(NamedTuple):
 
 def own_choice(layout: Layout, belief: Belief) -> np.ndarray:
     """The sentences or clauses with the best expected F1: those whose chance is over half of that F1."""
-    chances = expit(belief.logits)
-    found = np.cumsum(np.sort(chances)[::-1])
-    price = (found / (np.arange(1, len(found) + 1) + _EXPECTED_PART * found[-1])).max()
-    cut, never = _CUT_IN_WORDS * price, len(chances)
-    costs = np.array([never, cut, 0, cut if belief.wholeness < 0.5 else never])
-    highlighted = best_at_price(_chain(layout, chances, costs), price).labels == 0
-    if not highlighted.any():
-        best = np.argmax(np.add.reduceat(chances, layout.sentence_firsts) / layout.sentence_lengths)
-        highlighted[layout.sentence_firsts[best] : layout.sentence_ends[best]] = True
-    return highlighted
+    gaps = _gaps(layout) if belief.wholeness < 0.5 else layout.gaps
+    firsts = np.flatnonzero(np.append(True, gaps[1:] != MID_SENTENCE))
+    lengths, found = np.diff(firsts, append=len(gaps)), np.add.reduceat(expit(belief.logits), firsts)
+    order = np.argsort(-found / lengths, kind="stable")
+    price = (np.cumsum(found[order]) / (np.cumsum(lengths[order]) + _EXPECTED_PART * found.sum())).max()
+    costs = price * _CUTS_IN_WORDS
+    chosen = best_at_price(_chain(gaps[firsts], found - price * lengths, costs), 0.0).labels == 0
+    chosen[order[0]] |= not chosen.any()
+    return np.repeat(chosen, lengths)
 
 
 def of_length(layout: Layout, belief: Belief, words: int) -> tuple[np.ndarray, float]:
@@ -55,16 +54,16 @@ def of_length(layout: Layout, belief: Belief, words: int) -> tuple[np.ndarray, f
     # Chances favour the best overlap; a sentence's log-odds, the likeliest set of whole sentences.
     gains = 0.2 * expit(logits) + 0.5 * whole * logits / lengths
     costs = whole * _CUTS_OF_SENTENCES + (1 - whole) * _CUTS_OF_PHRASES
-    path = best_of_length(_chain(layout, gains, costs), words)
+    path = best_of_length(_chain(_gaps(layout), gains, costs), words)
     return path.labels == 0, path.shortfall
 
 
-def _chain(layout: Layout, gains: np.ndarray, costs: np.ndarray) -> Chain:
-    """A highlighted word earns its gain, and each end of a passage costs by the kind of gap that it is in."""
+def _chain(gaps: np.ndarray, gains: np.ndarray, costs: np.ndarray) -> Chain:
+    """A highlighted piece earns its gain, and each end of a passage costs by the kind of gap that it is in."""
     steps = -costs[:, None, None] * (1 - np.eye(2))
     arrive = np.column_stack([gains, np.zeros(len(gains))])
     rows = np.arange(len(gains), dtype=np.int32)
-    return Chain(steps, arrive, np.zeros_like(arrive), rows, _gaps(layout), 1, float(costs[NEW_PARAGRAPH]))
+    return Chain(steps, arrive, np.zeros_like(arrive), rows, gaps, 1, float(costs[NEW_PARAGRAPH]))
 
 
 def _gaps(layout: Layout) -> np.ndarray:

@@ -18,6 +18,8 @@ STEM_LETTERS = 5
 MOST_FEATURES = 150_000
 
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
+_LEAD = 16
+_TAIL = np.uint64(64 - _LEAD)
 
 
 def word_keys(layout: Layout, contexts: np.ndarray) -> np.ndarray:
@@ -50,7 +52,9 @@ class Features:
     def __init__(self, keys: np.ndarray) -> None:
         self.keys = keys
         # Keys are spread evenly, so their leading bits say where to start looking.
-        self._guide = np.searchsorted(keys >> np.uint64(46), np.arange(2**18 + 1, dtype=np.uint64))
+        self._guide = np.searchsorted(keys >> _TAIL, np.arange(2**_LEAD + 1, dtype=np.uint64)).astype(
+            np.int32
+        )
 
     def __len__(self) -> int:
         return len(self.keys) + 1
@@ -110,10 +114,9 @@ def _keys(
 def _numbers(keys: np.ndarray, known: np.ndarray, guide: np.ndarray) -> np.ndarray:
     numbers = np.zeros(len(keys), np.int32)
     for t, key in enumerate(keys):
-        lead = np.int64(key >> np.uint64(46))
+        lead = np.int64(key >> _TAIL)
         for at in range(guide[lead], guide[lead + 1]):
-            if known[at] == key:
-                numbers[t] = at + 1
+            numbers[t] += (at + 1) * (known[at] == key)
     return numbers
 
 

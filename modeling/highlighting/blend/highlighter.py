@@ -7,13 +7,12 @@ from scipy.special import expit
 
 from modeling.highlighting.blend.decoding import Belief, of_length, own_choice
 from modeling.highlighting.blend.features import Features, word_keys
-from modeling.highlighting.blend.scorers import TOPIC
+from modeling.highlighting.blend.scorers import TOPIC, score_words
 from modeling.highlighting.blend.sentences import Sentences
 from modeling.highlighting.blend.signals import (
     key_contexts,
     record_signals,
     sentence_signals,
-    word_evidence,
     word_signals,
 )
 from modeling.highlighting.blend.weighing import Calibration
@@ -37,7 +36,6 @@ class BlendHighlighter:
         self, features: Features, weights: np.ndarray, blend: Blend, calibration: Calibration
     ) -> None:
         self.features, self.weights, self.blend, self.calibration = features, weights, blend, calibration
-        self._evidence = word_evidence(weights, np.arange(len(weights))[:, None])
 
     def parameters(self) -> Parameters:
         values = {"blend": asdict(self.blend), "calibration": asdict(self.calibration)}
@@ -49,23 +47,30 @@ class BlendHighlighter:
         layout, blend = Layout(text), self.blend
         keys = word_keys(layout, layout.contexts)
         sentences, numbers = Sentences.of(layout, keys), self.features.number(keys)
-        scores = (self.features.by_sentence(numbers, sentences.lengths) @ self.weights).astype(float)
+        scores, evidence = score_words(self.weights, numbers, sentences.lengths)
         scores[:, TOPIC] -= blend.usual_topic * sentences.lengths
-        evidence = self._evidence[numbers].sum(axis=1)
         contexts = key_contexts(evidence, layout.contexts, sentences.lengths)
         logits = sentence_signals(sentences, scores, contexts) @ blend.of_sentences
-        belief = Belief(word_signals(sentences.lengths, logits, evidence) @ blend.of_words, blend.wholeness)
         signals, length = record_signals(sentences, scores)
         chances, score = expit(logits), float(expit(self.calibration.log_odds(signals, length)[0]))
 
         highlighted, shortfall = np.zeros(len(keys), bool), 0.0
-        if words is not None:
-            highlighted, shortfall = of_length(layout, belief, words)
-        elif self.calibration.has_evidence(signals)[0]:
-            highlighted = own_choice(layout, belief)
-        # A tag should fall on the word that would be evidence were it said plainly.
-        plain = self.features.number(word_keys(layout, np.zeros_like(layout.contexts)))
-        telling = np.maximum(evidence, self._evidence[plain].sum(axis=1))
-        passages, reserve = layout.ranked(highlighted, chances, telling)
+        if words is not None or self.calibration.has_evidence(signals)[0]:
+            belief = Belief(
+                word_signals(sentences.lengths, logits, evidence) @ blend.of_words, blend.wholeness
+            )
+            if words is None:
+                highlighted = own_choice(layout, belief)
+            else:
+                highlighted, shortfall = of_length(layout, belief, words)
+        passages, reserve = layout.ranked(highlighted, chances, self._telling(layout, evidence))
         doubt = uncertainty(score) + score * uncertainty(np.sort(chances[sentences.is_new])[-3:])
         return Highlighting(score, passages, shortfall, reserve, doubt)
+
+    def _telling(self, layout: Layout, evidence: np.ndarray) -> np.ndarray:
+        """A tag should fall on the word that would be evidence were it said plainly."""
+        in_scope, telling = np.flatnonzero(layout.contexts), evidence.copy()
+        plain = self.features.number(word_keys(layout, np.zeros_like(layout.contexts))[in_scope])
+        _, if_plain = score_words(self.weights, plain, np.array([len(plain)]))
+        telling[in_scope] = np.maximum(evidence[in_scope], if_plain)
+        return telling

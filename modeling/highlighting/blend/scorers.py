@@ -15,6 +15,7 @@ from scipy.special import expit
 from modeling.highlighting.blend import triggers
 from modeling.highlighting.blend.features import PAIR
 from modeling.highlighting.blend.lessons import Lessons
+from modeling.highlighting.compiled import kernel
 from modeling.highlighting.odds import log_odds
 
 TRIGGER, REGRESSION, TOPIC = range(3)
@@ -65,7 +66,7 @@ class Scorers:
         rates, trace = self._triggers(kept, odds, rng, heartbeat)
         regression = _regression(self.lessons.presence, self.bags.only(kept), odds, heartbeat)
         topic = np.where(self.is_pair, 0, _both_odds(counts, smoothing=8))
-        return np.column_stack([rates, regression, topic]), trace
+        return np.column_stack([rates, regression, topic]).astype(np.float32), trace
 
     def _counts(self, records: np.ndarray) -> np.ndarray:
         """How many positive and negative records have each feature, then how many such sentences."""
@@ -89,6 +90,25 @@ class Scorers:
         rates = np.zeros(len(odds))
         rates[candidates] = -np.log1p(-strengths)
         return rates, trace
+
+
+@kernel
+def score_words(
+    weights: np.ndarray, numbers: np.ndarray, lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each sentence's three scores, in which a feature counts once, and each word's evidence."""
+    scores, evidence = np.zeros((len(lengths), 3)), np.zeros(len(numbers))
+    last_sentence, start = np.zeros(len(weights), np.int32), 0
+    for sentence, length in enumerate(lengths):
+        for word in range(start, start + length):
+            for kind in range(numbers.shape[1]):
+                number = numbers[word, kind]
+                evidence[word] += 2 * weights[number, TRIGGER] + weights[number, REGRESSION]
+                is_first, last_sentence[number] = last_sentence[number] <= sentence, sentence + 1
+                for scorer in range(3):
+                    scores[sentence, scorer] += is_first * weights[number, scorer]
+        start += length
+    return scores, evidence
 
 
 def _regression(

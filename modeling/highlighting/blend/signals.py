@@ -5,6 +5,7 @@ import numpy as np
 from modeling.highlighting.blend.scorers import REGRESSION, TOPIC, TRIGGER
 from modeling.highlighting.blend.sentences import Sentences
 from modeling.highlighting.compiled import kernel
+from modeling.highlighting.passages import peaks
 from modeling.text.context import TAGS
 
 SENTENCE_SIGNALS = {
@@ -43,8 +44,10 @@ _ACROSS_PARAGRAPHS = 0.3
 _FAINTEST_RATE = 0.02
 
 
-def word_evidence(weights: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    return (2 * weights[:, TRIGGER] + weights[:, REGRESSION])[numbers].sum(axis=1)
+def key_contexts(evidence: np.ndarray, contexts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """For each sentence, the context of its word with most evidence."""
+    ends = np.cumsum(lengths)
+    return contexts[peaks(evidence, ends - lengths, ends)]
 
 
 def sentence_signals(sentences: Sentences, scores: np.ndarray, contexts: np.ndarray) -> np.ndarray:
@@ -103,7 +106,7 @@ def record_signals(sentences: Sentences, scores: np.ndarray) -> tuple[np.ndarray
 def _nearby(sentences: Sentences, scores: np.ndarray) -> np.ndarray:
     """Each score for a word around the sentence, fading with distance and at paragraph breaks."""
     lengths = sentences.lengths
-    links = np.exp(-(lengths + np.roll(lengths, 1)) / (2 * _REACH_WORDS))
+    links = np.append(0, np.exp((lengths[:-1] + lengths[1:]) / (-2 * _REACH_WORDS)))
     links[sentences.opens_paragraph] *= _ACROSS_PARAGRAPHS
     links[sentences.firsts] = 0
     sums = faded_sums(np.column_stack([scores, lengths]), links)
@@ -126,13 +129,3 @@ def faded_sums(values: np.ndarray, links: np.ndarray) -> np.ndarray:
             after = (after + values[i, column]) * links[i]
             sums[i - 1, column] += after
     return sums
-
-
-@kernel
-def key_contexts(evidence: np.ndarray, contexts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """For each sentence, the context of its word with most evidence."""
-    found, start = np.empty(len(lengths), np.uint8), 0
-    for sentence, length in enumerate(lengths):
-        found[sentence] = contexts[start + evidence[start : start + length].argmax()]
-        start += length
-    return found

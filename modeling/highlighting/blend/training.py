@@ -10,7 +10,7 @@ import numpy as np
 from modeling.highlighting.blend.features import WORD, Features
 from modeling.highlighting.blend.highlighter import Blend, BlendHighlighter
 from modeling.highlighting.blend.lessons import Lessons, read
-from modeling.highlighting.blend.scorers import TOPIC, TRIGGER, Scorers
+from modeling.highlighting.blend.scorers import TOPIC, TRIGGER, Scorers, score_words
 from modeling.highlighting.blend.signals import (
     RECORD_SIGNALS,
     SENTENCE_SIGNALS,
@@ -18,7 +18,6 @@ from modeling.highlighting.blend.signals import (
     key_contexts,
     record_signals,
     sentence_signals,
-    word_evidence,
 )
 from modeling.highlighting.blend.weighing import (
     Calibration,
@@ -67,7 +66,9 @@ def train(
     final = np.array([example.final for example in drawn])
     fitted = calibration(lessons, *record_signals(sentences, scores), _stands_for(drawn, examples), final)
     blend = Blend(float(mean / spread), of_sentences.tolist(), of_words.tolist(), wholeness(lessons))
-    highlighter = BlendHighlighter(lessons.features, weights.astype(np.float32), blend, fitted)
+    used = weights[1:].any(axis=1)
+    kept = weights[np.append(True, used)]
+    highlighter = BlendHighlighter(Features(lessons.features.keys[used]), kept, blend, fitted)
     summary = {
         "trace": trace,
         "trace_title": "Log-likelihood of the labels and marks under the sampled triggers",
@@ -84,13 +85,12 @@ def _held_out(
     lessons, sentences = scorers.lessons, scorers.lessons.sentences
     dealt = np.lexsort((rng.random(len(lessons.positive)), lessons.finished, lessons.positive))
     folds = np.argsort(dealt) % FOLDS
-    scores, evidence = np.empty((len(sentences.lengths), 3)), np.empty(len(lessons.numbers), np.float32)
+    scores, evidence = np.empty((len(sentences.lengths), 3)), np.empty(len(lessons.numbers))
     for fold in range(FOLDS):
         weights, _ = scorers.fit(folds != fold, rng, partial(progress, "Learning words", fold, FOLDS + 1))
         held = sentences.spread(folds == fold)
         words = np.repeat(held, sentences.lengths)
-        scores[held] = lessons.presence[held] @ weights.astype(np.float32)
-        evidence[words] = word_evidence(weights, lessons.numbers[words])
+        scores[held], evidence[words] = score_words(weights, lessons.numbers[words], sentences.lengths[held])
     return scores, evidence
 
 
@@ -110,7 +110,8 @@ def _weightiest(
     """The words whose plain mentions carry most evidence on average, each spelled as in some record."""
     places = np.flatnonzero((lessons.contexts == 0) & (lessons.numbers[:, WORD] > 0))
     words = lessons.numbers[places, WORD]
-    totals = np.bincount(words, word_evidence(weights, lessons.numbers)[places], len(weights))
+    _, evidence = score_words(weights, lessons.numbers, lessons.sentences.lengths)
+    totals = np.bincount(words, evidence[places], len(weights))
     means = totals / (np.bincount(words, minlength=len(weights)) + 5)
     a_place = np.zeros(len(weights), int)
     a_place[words] = places
