@@ -9,23 +9,24 @@ from modeling.highlighting.passages import peaks
 from modeling.text.context import TAGS
 
 SENTENCE_SIGNALS = {
-    "constant": -0.3,
-    "trigger": 0.0,
-    "regression": 0.3,
-    "topic": 0.1,
-    "trigger_nearby": 0.55,
-    "regression_nearby": 0.0,
-    "topic_nearby": 0.1,
-    "trigger_below_best": 0.45,
-    "topic_below_best": 1.5,
-    "length": 0.1,
-    "place_in_paragraph": 0.0,
-    "copy": -2.0,
-    "negated": -1.0,
-    "hypothetical": -0.5,
-    "family": -1.0,
+    "constant": (-1.5, 1.0),
+    "trigger": (0.0, 0.4),
+    "regression": (0.25, 0.0),
+    "topic": (0.35, 0.0),
+    "trigger_nearby": (0.55, 0.3),
+    "regression_nearby": (0.0, 1.0),
+    "topic_nearby": (0.9, 1.0),
+    "topic_stretch": (0.0, 0.7),
+    "trigger_below_best": (0.55, 0.0),
+    "topic_below_best": (0.3, 0.0),
+    "length": (-0.1, 0.0),
+    "place_in_paragraph": (0.3, 0.0),
+    "copy": (-1.0, -0.5),
+    "negated": (-1.0, -0.5),
+    "hypothetical": (-0.5, -0.3),
+    "family": (-1.0, -0.7),
 }
-"""With their weights before anyone has underlined. Underlinings move the weights away from these."""
+"""With their weights before anyone has underlined: where evidence is a sentence, and where it is a topic."""
 
 WORD_SIGNALS = {
     "constant": 0.0,
@@ -42,6 +43,9 @@ RECORD_SIGNALS = {"trigger": 0.5, "regression": 0.3, "topic_nearby": 0.3, "topic
 _REACH_WORDS = 150
 _ACROSS_PARAGRAPHS = 0.3
 _FAINTEST_RATE = 0.02
+_SWITCH_AT_SENTENCE, _SWITCH_AT_PARAGRAPH = 0.002, 0.1
+_ON_TOPIC = 0.6
+"""The topic score of an average word on the topic, where that of a word off it is 0."""
 
 
 def key_contexts(evidence: np.ndarray, contexts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -66,6 +70,7 @@ def sentence_signals(sentences: Sentences, scores: np.ndarray, contexts: np.ndar
         "trigger_nearby": nearby[:, TRIGGER],
         "regression_nearby": nearby[:, REGRESSION],
         "topic_nearby": topic_nearby,
+        "topic_stretch": _stretch(sentences, scores[:, TOPIC]),
         "trigger_below_best": trigger - sentences.spread(sentences.peak(trigger)),
         "topic_below_best": topic_nearby - sentences.spread(sentences.peak(topic_nearby)),
         "length": np.log(lengths / 20),
@@ -114,6 +119,31 @@ def _nearby(sentences: Sentences, scores: np.ndarray) -> np.ndarray:
     return np.column_stack(
         [np.log(20 * trigger + _FAINTEST_RATE), np.arcsinh(20 * regression), np.arcsinh(5 * topic)]
     )
+
+
+def _stretch(sentences: Sentences, topic: np.ndarray) -> np.ndarray:
+    """The log-odds of lying in a stretch on the topic. Words are not independent, so each counts for half."""
+    switches = np.where(sentences.opens_paragraph, _SWITCH_AT_PARAGRAPH, _SWITCH_AT_SENTENCE)
+    switches[sentences.firsts] = 0.5
+    evidence = _ON_TOPIC / 2 * (topic - _ON_TOPIC / 2 * sentences.lengths)
+    return chain_log_odds(evidence, switches).clip(-8, 8) / 2
+
+
+@kernel
+def chain_log_odds(evidence: np.ndarray, switches: np.ndarray) -> np.ndarray:
+    """Forward-backward over two states. `switches[i]` is the chance that step i differs from step i - 1."""
+    own = np.exp(evidence.clip(-50, 50))
+    before, after = np.ones(len(own)), np.ones(len(own))
+    for i in range(1, len(own)):
+        before[i] = _carried(before[i - 1] * own[i - 1], switches[i])
+    for i in range(len(own) - 1, 0, -1):
+        after[i - 1] = _carried(after[i] * own[i], switches[i])
+    return np.log(before * own * after)
+
+
+@kernel
+def _carried(odds: float, switch: float) -> float:
+    return (odds * (1 - switch) + switch) / (odds * switch + 1 - switch)
 
 
 @kernel

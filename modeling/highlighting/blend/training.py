@@ -60,11 +60,11 @@ def train(
     scores[:, TOPIC] = (scores[:, TOPIC] - mean * sentences.lengths) / spread
     weights[:, TOPIC] /= spread
 
-    signals = sentence_signals(sentences, scores, key_contexts(evidence, lessons.contexts, sentences.lengths))
-    of_sentences = sentence_weights(lessons, signals)
-    of_words = word_weights(lessons, signals @ of_sentences, evidence)
     final = np.array([example.final for example in drawn])
     fitted = calibration(lessons, *record_signals(sentences, scores), _stands_for(drawn, examples), final)
+    signals = sentence_signals(sentences, scores, key_contexts(evidence, lessons.contexts, sentences.lengths))
+    of_sentences = sentence_weights(lessons, signals, fitted.breadth)
+    of_words = word_weights(lessons, signals @ of_sentences, evidence)
     blend = Blend(float(mean / spread), of_sentences.tolist(), of_words.tolist(), wholeness(lessons))
     used = weights[1:].any(axis=1)
     kept = weights[np.append(True, used)]

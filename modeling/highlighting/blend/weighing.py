@@ -9,9 +9,11 @@ from scipy.special import expit, logit
 from modeling.highlighting.blend.lessons import Lessons
 from modeling.highlighting.blend.signals import RECORD_SIGNALS, SENTENCE_SIGNALS, WORD_SIGNALS, word_signals
 
-_SENTENCE_FIRMNESS = 5.0
+_SENTENCE_FIRMNESS = 3.0
 _RECORD_FIRMNESS = 2.0
 _BELOW_TYPICAL = 0.7
+_TOPIC_WEIGHTS = (1.2, 2.0)
+"""As a stretch's weight in the record's score rises between these, evidence goes from a sentence to a topic."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Calibration:
     bar: float
     """With less evidence than this, whatever its length, a record is not highlighted."""
 
+    @property
+    def breadth(self) -> float:
+        weight = dict(zip(RECORD_SIGNALS, self.weights, strict=True))["topic_nearby"]
+        return float(np.interp(weight, _TOPIC_WEIGHTS, (0, 1)))
+
     def has_evidence(self, signals: np.ndarray) -> np.ndarray:
         return self.intercept + signals @ self.weights > self.bar
 
@@ -34,14 +41,14 @@ class Calibration:
         return self.intercept + signals @ self.weights - _dilution(words, self.usual_words)
 
 
-def sentence_weights(lessons: Lessons, signals: np.ndarray) -> np.ndarray:
+def sentence_weights(lessons: Lessons, signals: np.ndarray, breadth: float) -> np.ndarray:
     """For the share of a sentence that is evidence, in a record that has some."""
     sentences, shares = lessons.sentences, lessons.shares
     whole = sentences.spread(lessons.finished & sentences.peak(shares > 0))
     # Stray marks are not a fair draw of sentences, so they have an intercept of their own.
     stray = sentences.spread(~lessons.finished) & ~np.isnan(shares)
     rows = whole | stray
-    usual = np.array([*SENTENCE_SIGNALS.values(), 0])
+    usual = np.array([*SENTENCE_SIGNALS.values(), (0, 0)]) @ (1 - breadth, breadth)
     firmness = np.full(len(usual), _SENTENCE_FIRMNESS)
     firmness[[0, -1]] = 0.3, 0.01
     columns = np.column_stack([signals[rows], stray[rows]])
