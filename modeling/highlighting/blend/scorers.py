@@ -184,7 +184,10 @@ def _unions(presence: csr_array, members: np.ndarray, sizes: np.ndarray) -> csr_
 
 def _both_odds(counts: np.ndarray, smoothing: float) -> np.ndarray:
     odds = log_odds(counts[0], counts[1], smoothing)
-    return odds + log_odds(counts[2], counts[3], smoothing) / 2 if counts[2].any() else odds
+    if not counts[2].any():
+        return odds
+    # With few underlinings, a word must be in more than one of them to count for much.
+    return odds + log_odds(counts[2], counts[3], max(smoothing, counts[3].sum() / counts[2].sum() / 2)) / 2
 
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:

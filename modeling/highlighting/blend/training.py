@@ -138,7 +138,9 @@ def restore(parameters: Parameters) -> BlendHighlighter:
         and (weights[:, TRIGGER] >= 0).all()
         and (len(blend.of_sentences), len(blend.of_words)) == (len(SENTENCE_SIGNALS), len(WORD_SIGNALS))
         and len(fitted.weights) == len(RECORD_SIGNALS)
+        and numbers.shape == (len(SENTENCE_SIGNALS) + len(WORD_SIGNALS) + len(RECORD_SIGNALS) + 5,)
         and fitted.usual_words > 0
+        and 0 <= blend.wholeness <= 1
         and all((np.abs(part) < 1e9).all() for part in (weights, numbers))
     ):
         raise ValueError("parameters of the wrong shape or range")
