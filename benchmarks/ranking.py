@@ -101,7 +101,7 @@ def measure(texts: list[tuple[str, bool]], task: Task, prevalence: float, method
 
 
 def records(texts: list[tuple[str, bool]], most_texts: int) -> tuple[list[str], list[str]]:
-    """Positive and negative records of like lengths. No text is in two, and a positive has one positive text."""
+    """Positives and negatives of like lengths. No text is in two; a positive has one positive text."""
     rng = Random(0)
     hits, rest = ([text for text, label in texts if label is wanted] for wanted in (True, False))
     rng.shuffle(hits)
@@ -139,8 +139,8 @@ def judge(model: Model, positives: list[str], negatives: list[str], prevalence: 
         predicted_over_actual=weights @ scores / prevalence,
         long_over_short=np.mean([model.highlight(text).score for text in long]) / scores[~truth].mean(),
         negative_words=marked[~truth].sum() / sum(map(count_words, negatives)),
-        negatives_marked=np.mean(marked[~truth] > 0),
-        positives_marked=np.mean(marked[truth] > 0),
+        negatives_marked=float(np.mean(marked[~truth] > 0)),
+        positives_marked=float(np.mean(marked[truth] > 0)),
     )
 
 

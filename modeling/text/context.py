@@ -96,7 +96,7 @@ def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
 
 
 def _likely_openers(folded: str) -> list[Span]:
-    """Every cue that opens a scope, and a few lookalikes. A pattern that starts with a space is much faster."""
+    """Every cue that opens a scope, and a few lookalikes. Starting on a space makes the search fast."""
     letters = b" " + folded.encode("ascii", "replace").translate(_LETTERS_ONLY)
     return [(match.start(), match.end() - 1) for match in _OPENER.finditer(letters)]
 

@@ -50,7 +50,7 @@ def test_features_are_numbered_and_count_once_in_a_sentence(rng):
     assert numbers.tolist() == [[numbering.get(key, 0) for key in row] for row in keys]
 
     sentences = np.split(numbers, np.cumsum(lengths)[:-1])
-    presence = np.array([[0 < n and n in each for n in range(len(features))] for each in sentences])
+    presence = np.array([[n > 0 and n in each for n in range(len(features))] for each in sentences])
     assert (features.by_sentence(numbers, lengths).toarray() == presence).all()
 
     weights = rng.random((len(features), 3), np.float32)

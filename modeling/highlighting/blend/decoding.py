@@ -59,7 +59,7 @@ def of_length(layout: Layout, belief: Belief, words: int) -> tuple[np.ndarray, f
 
 
 def _chain(gaps: np.ndarray, gains: np.ndarray, costs: np.ndarray) -> Chain:
-    """A highlighted piece earns its gain, and each end of a passage costs by the kind of gap that it is in."""
+    """A highlighted piece earns its gain, and each end of a passage costs by its kind of gap."""
     steps = -costs[:, None, None] * (1 - np.eye(2))
     arrive = np.column_stack([gains, np.zeros(len(gains))])
     rows = np.arange(len(gains), dtype=np.int32)

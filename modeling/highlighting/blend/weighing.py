@@ -13,7 +13,7 @@ _SENTENCE_FIRMNESS = 3.0
 _RECORD_FIRMNESS = 2.0
 _BELOW_TYPICAL = 0.7
 _TOPIC_WEIGHTS = (1.2, 2.0)
-"""As a stretch's weight in the record's score rises between these, evidence goes from a sentence to a topic."""
+"""As the nearby topic's weight in the score rises between these, evidence goes from sentence to topic."""
 
 
 @dataclass(frozen=True)
