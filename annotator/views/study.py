@@ -25,7 +25,7 @@ def page(request: HttpRequest, pk: int, template: str) -> HttpResponse:
         **vars(study),
         curve=_curve(stopping.labels) if stopping and stopping.found else "",
         hours_each=(pace.mean_in_full or pace.mean) * question.readings_per_record / 3600 if pace else 0,
-        validation_size=min(USUAL_VALIDATION_SIZE, stopping.frame) if stopping else 0,
+        validation_size=min(USUAL_VALIDATION_SIZE, (stopping.frame + 3) // 4) if stopping else 0,
         sample_unread=question.cases.filter(sample__isnull=False, status__in=WAITING).count(),
         versions=[
             (v, study.readings_by_model.get(v.version, 0)) for v in question.versions.order_by("version")

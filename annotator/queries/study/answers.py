@@ -62,18 +62,24 @@ class Answers:
 
     def pace(self) -> Pace | None:
         readings = [
-            (seconds, rows[0]["in_full"])
+            (seconds, rows[0])
             for rows in self._by_case.values()
             for seconds in _seconds(rows).values()
             if seconds
         ]
         if not readings:
             return None
-        seconds, in_full = [s for s, _ in readings], [s for s, is_full in readings if is_full]
-        left = self._readings_left() * fmean(seconds)
-        mean_in_full = fmean(in_full) if in_full else None
+        every = [seconds for seconds, _ in readings]
+        in_full = [seconds for seconds, row in readings if row["in_full"]]
+        # Samples are slower than what is left in the queue.
+        queued = [seconds for seconds, row in readings if row["share"] or not row["in_full"]]
         return Pace(
-            len(seconds), median(seconds), fmean(seconds), mean_in_full, sum(seconds) / 3600, left / 3600
+            readings=len(every),
+            median=median(every),
+            mean=fmean(every),
+            mean_in_full=fmean(in_full) if in_full else None,
+            hours_spent=sum(every) / 3600,
+            hours_left=self._readings_left() * fmean(queued or every) / 3600,
         )
 
     def trial(self) -> Trial | None:
