@@ -1,9 +1,12 @@
 """brat's standoff format: a text, and beside it an .ann file of marks."""
 
+import codecs
 import re
 from functools import partial
+from itertools import product
 
 from annotator.formats import own_marks
+from annotator.formats.reading.decoding import read_text
 from annotator.formats.reading.documents import note_at, one_note, whole_text
 from annotator.formats.reading.files import File
 from annotator.formats.reading.folders import beside, place_of
@@ -17,7 +20,7 @@ _TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) +(\d{1,12} \d{1,12}(?:; ?\d{1,12} \d{1
 _NOTE = re.compile(r"#\S*\s+AnnotatorNotes (\S+)\t(.*)")
 _REFERENCE = re.compile(r"N\S*\s+Reference (\S+) [^\s:]+:(\S+)")
 _CODE = re.compile(r"[A-Za-z]?\d\S{0,30}")
-_OWN_FIELDS = ("id", "patient", "note_id", "date", "note_type")
+_OWN_FIELDS = ("id", "patient", "index_date", "codes", "note_id", "date", "note_type", "sections")
 
 
 def brat(file: File, options: Options) -> Format:
@@ -27,15 +30,22 @@ def brat(file: File, options: Options) -> Format:
 
 
 def _read(file: File, options: Options) -> Rows:
-    text, marked, sidecar = whole_text(file), beside(file, ".ann"), beside(file, own_marks.SIDECAR)
+    marked, sidecar = beside(file, ".ann"), beside(file, own_marks.SIDECAR)
     assert marked
-    lines = re.split(r"\r\n?|\n", whole_text(marked.aside()))
+
+    def content(file: File) -> str:
+        # Chartlight's own files are UTF-8, and a mark at the start is part of the note.
+        return whole_text(
+            codecs.iterdecode(file.blocks(), "utf-8", "surrogateescape") if sidecar else read_text(file)
+        )
+
+    text, lines = content(file), re.split(r"\r\n?|\n", content(marked.aside()))
     for number, line in enumerate(lines, 1):
         if line.startswith("T") and not _TEXT_BOUND.fullmatch(line):
             yield Problem(number, "The underlining cannot be read, and was left out.", False, marked.name)
     if sidecar:
-        own = parsed(whole_text(sidecar.aside()))
-        cells = {name: text_at(own, name) for name in _OWN_FIELDS} | {"text": text}
+        own = parsed(content(sidecar.aside()))
+        cells = {name: at(own, name) for name in _OWN_FIELDS} | {"text": text}
         metadata = next(iter(objects(at(own, "metadata"))), {})
         row = row_of(1, cells, record_metadata=metadata, question=text_at(own, "question"))
         author, finished = text_at(own, "author"), at(own, "finished")
@@ -67,8 +77,10 @@ def _passes(author: str, lines: list[str], own: bool, text: str, warnings: list[
 
 
 def _located(fragments: list[Mark], quote: str, ruler: Ruler, text: str) -> list[tuple[int, int]]:
-    for unit in ("code-points", "lines", "utf-16"):
-        places = [place for fragment in fragments if (place := ruler.convert(fragment, unit))]
+    # brat counts a byte-order mark as a character.
+    for shift, unit in product((0, 1), ("code-points", "lines", "utf-16")):
+        moved = (Mark(start - shift, end - shift, "") for start, end, *_ in fragments)
+        places = [place for fragment in moved if (place := ruler.convert(fragment, unit))]
         # Fragments that overlap could add up to far more than the text.
         if len(places) == len(fragments) and sum(end - start for start, end in places) <= len(text):
             passage = " ".join(text[start:end] for start, end in places)

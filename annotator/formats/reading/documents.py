@@ -1,7 +1,7 @@
 """Files that are one note each: plain text, RTF and HTML."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from annotator.formats import limits
@@ -33,9 +33,9 @@ def one_note(
     )
 
 
-def whole_text(file: File) -> str:
+def whole_text(text: Iterable[str]) -> str:
     blocks, size = [], 0
-    for block in read_text(file):
+    for block in text:
         blocks.append(block)
         if (size := size + len(block)) > limits.ROW_CHARACTERS:
             raise Refusal(f"The file is over the limit of {limits.ROW_CHARACTERS:,} characters for one note.")
@@ -58,6 +58,6 @@ def note_at(place: Place, text: str, options: Options) -> Row:
 def _read(to_text: Callable[[str], str], file: File, options: Options) -> Rows:
     place = place_of(file, options)
     try:
-        yield note_at(place, to_text(whole_text(file)), options)
+        yield note_at(place, to_text(whole_text(read_text(file))), options)
     except BadRow as error:
         raise Unreadable(str(error)) from None

@@ -1,0 +1,96 @@
+"""A REDCap data dictionary with a form for each question, and the records to import into it."""
+
+import html
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from annotator.formats.writing.questions import work_by_question
+from annotator.formats.writing.streams import BYTE_ORDER_MARK, Json, csv_line, cut, zipped
+from annotator.formats.writing.tables import summary
+
+_DICTIONARY = (
+    "Variable / Field Name|Form Name|Section Header|Field Type|Field Label|"
+    "Choices, Calculations, OR Slider Labels|Field Note|Text Validation Type OR Show Slider Number|"
+    "Text Validation Min|Text Validation Max|Identifier?|Branching Logic (Show field only if...)|"
+    "Required Field?|Custom Alignment|Question Number (surveys only)|Matrix Group Name|Matrix Ranking?|"
+    "Field Annotation"
+)
+_STATUSES = {"unread": 0, "pending": 1, "unsure": 2, "disputed": 3, "final": 4}
+_INCOMPLETE, _UNVERIFIED, _COMPLETE = range(3)
+# REDCap stores 65,535 bytes, and a character takes up to four.
+_FIELD_CHARACTERS = 16_000
+
+
+class _Field(NamedTuple):
+    name: str
+    kind: str
+    label: str
+    choices: str = ""
+    validation: str = ""
+    identifies: bool = False
+
+
+_RECORD = [
+    _Field("record_id", "text", "Record id", identifies=True),
+    _Field("patient_id", "text", "Patient id", identifies=True),
+    _Field("index_date", "text", "Index date", validation="date_ymd", identifies=True),
+]
+_QUESTION = [
+    _Field(
+        "status", "dropdown", "Status", " | ".join(f"{n}, {name.title()}" for name, n in _STATUSES.items())
+    ),
+    _Field("label", "yesno", "Final label"),
+    _Field("codes", "text", "Final codes"),
+    _Field("event_date", "text", "Event date", validation="date_ymd", identifies=True),
+    _Field("new_notes", "yesno", "New notes since the answer"),
+    _Field("answers", "notes", "Answers"),
+    _Field("comments", "notes", "Comments", identifies=True),
+    _Field("evidence", "notes", "Evidence", identifies=True),
+]
+
+
+def write_redcap(documents: Iterable[Json], study: Json) -> Iterator[bytes]:
+    return zipped(
+        [("dictionary.csv", b"".join(_dictionary(study))), ("records.csv", _records(documents, study))]
+    )
+
+
+def _fields(question: Json) -> list[_Field]:
+    return [field for field in _QUESTION if field.name != "codes" or question["code_system"]]
+
+
+def _dictionary(study: Json) -> Iterator[bytes]:
+    def line(field: _Field, prefix: str, form: str, heading: str = "") -> bytes:
+        start = [prefix + field.name, form, heading, field.kind, field.label, field.choices, ""]
+        return csv_line([*start, field.validation, "", "", "y" * field.identifies, *[""] * 7])
+
+    yield BYTE_ORDER_MARK + csv_line(_DICTIONARY.split("|"))
+    yield from (line(field, "", "record") for field in _RECORD)
+    for number, question in enumerate(study["questions"], 1):
+        # REDCap shows a heading as HTML, and fills in a [field].
+        heading = html.escape(question["text"], quote=False).replace("[", "&#91;")
+        for place, field in enumerate(_fields(question)):
+            yield line(field, f"q{number}_", f"question_{number}", "" if place else heading)
+
+
+def _records(documents: Iterable[Json], study: Json) -> Iterator[bytes]:
+    header = [*(field.name for field in _RECORD), "record_complete"]
+    for number, question in enumerate(study["questions"], 1):
+        header += [*(f"q{number}_{field.name}" for field in _fields(question)), f"question_{number}_complete"]
+    yield BYTE_ORDER_MARK + csv_line(header)
+    for document in documents:
+        cells = [document["id"], document["patient"], document["index_date"], _COMPLETE]
+        for question, work in zip(study["questions"], work_by_question(document, study), strict=False):
+            values = work | summary(work) | {"status": _STATUSES[work["status"]]} if work else {}
+            cells += [*(_raw(values.get(field.name)) for field in _fields(question)), _completion(work)]
+        yield csv_line(cells)
+
+
+def _raw(value: Any) -> Any:
+    if isinstance(value, str):
+        return cut(value, _FIELD_CHARACTERS)
+    return int(value) if isinstance(value, bool) else value
+
+
+def _completion(work: Json) -> int:
+    return {"final": _COMPLETE, "unread": _INCOMPLETE}.get(work.get("status", "unread"), _UNVERIFIED)
