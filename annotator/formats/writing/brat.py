@@ -55,7 +55,8 @@ def _lines(text: str, places: list[Json]) -> Iterator[str]:
         if not (fragments := list(_LINE.finditer(text, place["start"], place["end"]))):
             continue
         offsets = ";".join(f"{fragment.start()} {fragment.end()}" for fragment in fragments)
-        yield f"T{number}\t{own_marks.EVIDENCE} {offsets}\t{' '.join(fragment[0] for fragment in fragments)}\n"
+        quote = " ".join(fragment[0] for fragment in fragments)
+        yield f"T{number}\t{own_marks.EVIDENCE} {offsets}\t{quote}\n"
         if "code" in place:
             yield f"#{number}\tAnnotatorNotes T{number}\t{' '.join(place['code'].splitlines())}\n"
         for tag in place.get("tags", ()):

@@ -31,10 +31,8 @@ def questions_of(study: Json) -> list[Json]:
 
 def work_by_question(document: Json, study: Json) -> list[Json]:
     """The work on each of the study's questions; empty where the record has none."""
-    found = defaultdict[str, list[Json]](list)
-    for work in document["questions"]:
-        found[work["question"]].append(work)
-    return [works.pop(0) if (works := found[question["text"]]) else {} for question in questions_of(study)]
+    found = {work["question"]: work for work in document["questions"]}
+    return [found.get(question["text"], {}) for question in questions_of(study)]
 
 
 def marked_notes(document: Json, study: Json) -> Iterator[MarkedNote]:
@@ -49,7 +47,7 @@ def marked_notes(document: Json, study: Json) -> Iterator[MarkedNote]:
             highlights[place["note"]].append(place)
         for note in document["notes"]:
             made = {(author, True): list[Json]() for author in finished} | passes[note["id"]]
-            listed = [Pass(*who, places) for who, places in made.items()]
+            listed = [Pass(author, done, places) for (author, done), places in made.items()]
             yield MarkedNote(number, work, note, _fields(document, note), listed, highlights[note["id"]])
 
 
