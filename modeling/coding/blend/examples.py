@@ -1,14 +1,17 @@
 """The training reports, read once, from which any subset's record of each phrase can be counted."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from modeling.coding.blend.mentions import Record, is_whole
-from modeling.coding.blend.phrases import LONGEST_PHRASE, Phrase, collect
-from modeling.coding.blend.words import FAMILY, read, stem_key
+from modeling.coding.blend.phrases import LONGEST_PHRASE, REACH, Phrase, collect
+from modeling.coding.blend.tagger import CONTINUES, OPENS, OUTSIDE
+from modeling.coding.blend.words import FAMILY, Words, read, stem_key
 from modeling.coding.interface import Lesson
 from modeling.coding.systems import gist
 from modeling.text.words import WORD
@@ -37,12 +40,17 @@ class Examples:
         self.spans = [span for span in spans if span[2] < span[3]]
         known: dict[Phrase, int] = {}
         sources = set()
-        for row, code, low, high in self.spans:
-            if high - low <= LONGEST_PHRASE:
-                phrase = Phrase(tuple(sorted(set(words.stem[low:high].tolist()))), code, False)
-                denied = words.context[high - 1] >= FAMILY
-                sources.add((row, known.setdefault(phrase, len(known)), denied))
-        self._sources = np.array(sorted(sources), int).reshape(-1, 3).T
+        for row, code, places, alone in _wordings(self.spans, words):
+            phrase = Phrase(tuple(sorted(set(words.stem[places].tolist()))), code, False)
+            denied = words.context[places[-1]] >= FAMILY
+            sources.add((row, known.setdefault(phrase, len(known)), denied, alone))
+        self.states = np.full(len(words.stem), OUTSIDE)
+        for _, _, low, high in self.spans:
+            self.states[low:high] = CONTINUES
+        opens = [low for _, _, low, _ in self.spans]
+        self.states[opens] = OPENS
+        self.states[(self.states == CONTINUES) & (np.diff(words.sentence, prepend=-1) > 0)] = OPENS
+        self._sources = np.array(sorted(sources), int).reshape(-1, 4).T
         described = (
             _described(code, lesson.descriptions.get(code, ""), numbers[code]) for code in self.codes
         )
@@ -62,12 +70,13 @@ class Examples:
         def reports(rows: np.ndarray) -> np.ndarray:
             return count(np.unique(self.report[rows] * size + self.matches.phrase[rows]) % max(size, 1))
 
-        row, phrase, denied = self._sources
+        row, phrase, denied, alone = self._sources
         said = seen[self.report] & is_whole(self.matches, self.phrases)
         said &= self.words.context[self.matches.anchor] < FAMILY
         return Record(
             underlined=count(phrase[seen[row]]),
             denied=count(phrase[seen[row] & (denied > 0)]),
+            alone=count(phrase[seen[row] & (alone > 0)]),
             said=reports(said),
             coded=reports(said & self._coded),
             matched=count(self.matches.phrase[said]),
@@ -87,6 +96,22 @@ class Examples:
         self.right = np.where(
             shown, np.isin(self.matches.anchor * size + code, marked), self._coded & affirmed
         )
+
+
+def _wordings(spans: list[tuple[int, int, int, int]], words: Words) -> Iterator[tuple[int, int, list[int], bool]]:
+    """The report, code and words of each underlining, and whether it stands alone.
+
+    Underlinings of one code that lie close, as "pain" and "left knee" may, also count as one.
+    """
+    ordered = sorted(span for span in set(spans) if span[3] - span[2] <= LONGEST_PHRASE)
+    joins = set()
+    for index, ((row, code, low, high), (_, other, after, end)) in enumerate(pairwise(ordered)):
+        close = words.sentence[low] == words.sentence[after] and high <= after < high + REACH
+        if code == other and close and not set(words.stem[low:high]) & set(words.stem[after:end]):
+            joins |= {index, index + 1}
+            yield row, code, [*range(low, high), *range(after, end)], True
+    for index, (row, code, low, high) in enumerate(ordered):
+        yield row, code, list(range(low, high)), index not in joins
 
 
 def _described(code: str, description: str, number: int) -> Phrase:

@@ -6,6 +6,7 @@ import numpy as np
 
 from modeling.coding.blend.judge import Signals
 from modeling.coding.blend.phrases import Matches, Phrases
+from modeling.coding.blend.tagger import CONTINUES, OPENS, OUTSIDE, Tags
 from modeling.coding.blend.words import FAMILY, HYPOTHETICAL, NEGATED, Words
 from modeling.highlighting.compiled import kernel
 
@@ -32,6 +33,7 @@ class Record(NamedTuple):
 
     underlined: np.ndarray
     denied: np.ndarray
+    alone: np.ndarray
     said: np.ndarray
     coded: np.ndarray
     matched: np.ndarray
@@ -42,8 +44,8 @@ def is_whole(matches: Matches, phrases: Phrases) -> np.ndarray:
     return matches.found == phrases.length[matches.phrase]
 
 
-def signals(words: Words, phrases: Phrases, record: Record, matches: Matches) -> Signals:
-    underlined, denied, said, coded, matched, marked = (counts[matches.phrase] for counts in record)
+def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, tags: Tags) -> Signals:
+    underlined, denied, alone, said, coded, matched, marked = (counts[matches.phrase] for counts in record)
     weight = phrases.weight[matches.phrase]
     gaps = np.log1p(matches.last - matches.first + 1 - matches.found)
     context = np.maximum(words.context[matches.anchor], words.context[matches.last])
@@ -73,6 +75,13 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches) ->
         "hypothetical": context == HYPOTHETICAL,
         "outdone": np.tanh(np.maximum(longer, 0) / 2),
         "ties": np.log1p(ties),
+        "fragment": (underlined - alone) / np.maximum(underlined, 1),
+        "inside": 1 - tags.state[matches.anchor, OUTSIDE],
+        "inside_log": np.log(1.001 - tags.state[matches.anchor, OUTSIDE]) / 3,
+        "exact": np.exp(tags.exactly(matches.first, matches.last)),
+        "exact_log": tags.exactly(matches.first, matches.last).clip(-12) / 4,
+        "runs_in": tags.state[matches.first, CONTINUES],
+        "runs_on": (tags.state[matches.last] * tags.onward[matches.last]).sum(1),
         "bettered": np.tanh(better / 3),
     }
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from modeling.coding.blend import mentions
+from modeling.coding.blend import mentions, tagger
 from modeling.coding.blend.candidates import Mentions, gather
 from modeling.coding.blend.judge import Judge
 from modeling.coding.blend.phrases import Matches, Phrases
@@ -29,13 +29,16 @@ class Blend:
     phrases: Phrases
     record: mentions.Record
     regressions: Regressions
+    tagger: np.ndarray
     mention_judge: Judge
     code_judge: Judge
 
     def suggest(self, reports: Sequence[Report]) -> list[list[Suggestion]]:
         words = read(reports)
         matches = self.phrases.find(words)
-        odds = self.mention_judge.log_odds(mentions.signals(words, self.phrases, self.record, matches))
+        tags = tagger.Tags(np.zeros((len(words.stem), 3)), np.zeros((len(words.stem), 3)))
+        tagger.tag(tagger.feature_rows(words), tagger.sentence_bounds(words), self.tagger, tags)
+        odds = self.mention_judge.log_odds(mentions.signals(words, self.phrases, self.record, matches, tags))
         found = as_mentions(words, self.phrases, matches, odds)
         margins = self.regressions.margins(presence(words, self.regressions.features))
         candidates = gather(found, margins, self.regressions.codes, self.support)

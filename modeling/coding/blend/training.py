@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
-from modeling.coding.blend import candidates, judge, mentions, regressions
+from modeling.coding.blend import candidates, judge, mentions, regressions, tagger
 from modeling.coding.blend.examples import Examples
 from modeling.coding.blend.suggester import Blend, as_mentions, restore
 from modeling.coding.interface import Lesson
@@ -32,12 +32,20 @@ def train(lesson: Lesson) -> Blend:
         heartbeat = partial(lesson.progress, "Learning the codes", done, FOLDS + 1)
         return regressions.fit(features, present[seen], truth[seen], wanted, heartbeat)
 
+    tag_rows, sentences = tagger.feature_rows(words), tagger.sentence_bounds(words)
+    owner = words.report[sentences[:, 0]]
+    marked = np.isin(owner, [span[0] for span in examples.spans])
+    tags = tagger.Tags(np.zeros((len(words.stem), 3)), np.zeros((len(words.stem), 3)))
+    for fold in range(FOLDS):
+        weights = tagger.fit(tag_rows, examples.states, sentences[marked & (fold_of[owner] != fold)], lesson.seed, lambda: None)
+        tagger.tag(tag_rows, sentences[fold_of[owner] == fold], weights, tags)
+    weights = tagger.fit(tag_rows, examples.states, sentences[marked], lesson.seed, lambda: None)
     held_out = []
     for fold in range(FOLDS):
         record = examples.record(fold_of != fold)
         known = (phrases.described | (record.underlined > 0))[examples.matches.phrase]
         rows = np.flatnonzero((fold_of[examples.report] == fold) & known)
-        held_out.append((rows, mentions.signals(words, phrases, record, examples.matches.take(rows))))
+        held_out.append((rows, mentions.signals(words, phrases, record, examples.matches.take(rows), tags)))
     heartbeat = partial(lesson.progress, "Weighing the phrases", 0, 1)
     right = examples.right[np.concatenate([rows for rows, _ in held_out])]
     mention_judge = judge.fit(
@@ -66,6 +74,7 @@ def train(lesson: Lesson) -> Blend:
         phrases,
         examples.record(everything),
         fitted,
+        weights,
         mention_judge,
         code_judge,
     )

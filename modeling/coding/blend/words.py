@@ -18,6 +18,7 @@ from modeling.text.vocabulary import word_offsets
 AFFIRMED, HYPOTHETICAL, FAMILY, NEGATED = range(4)
 _CONTEXTS = {"hypothetical": HYPOTHETICAL, "family": FAMILY, "negated": NEGATED}
 _LONGEST_WORD = 60
+CUT = 60
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|[aeiouy]{0,2}s?)$")
 
 
@@ -30,6 +31,9 @@ class Words:
     start: np.ndarray
     end: np.ndarray
     stem: np.ndarray
+    head: np.ndarray
+    tail: np.ndarray
+    shape: np.ndarray
     sentence: np.ndarray
     section: np.ndarray
     context: np.ndarray
@@ -50,11 +54,12 @@ class Words:
 def read(reports: Sequence[Report]) -> Words:
     columns = [_columns(report) for report in reports]
     lengths = [len(one[0]) for one in columns]
-    start, end, stem, opens, section, context = map(
+    *spelled, opens, section, context = map(
         np.concatenate, zip(*columns, _columns(Report("")), strict=True)
     )
     first, owner = np.cumsum([0, *lengths]), np.repeat(np.arange(len(reports)), lengths)
-    return Words(first, owner, start, end, stem, np.cumsum(opens), section, context)
+    start, end, stem, head, tail, shape = spelled
+    return Words(first, owner, start, end, stem, head, tail, shape, np.cumsum(opens), section, context)
 
 
 def key(text: str) -> int:
@@ -68,11 +73,17 @@ def joined(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
     return (mixed ^ (mixed >> 32)) * 0x1B03738712FAD5C9
 
 
-@lru_cache(2**18)
 def stem_key(word: str) -> int:
+    return _word_keys(word[:_LONGEST_WORD])[0]
+
+
+@lru_cache(2**17)
+def _word_keys(word: str) -> tuple[int, int, int, int]:
     """Case, accents and the endings of number and gender are dropped, by one rule for all languages."""
     letters = unicodedata.normalize("NFKD", word[:_LONGEST_WORD].casefold())
-    return key(_ENDING.sub("", "".join(one for one in letters if not unicodedata.combining(one)), 1))
+    stem = _ENDING.sub("", "".join(one for one in letters if not unicodedata.combining(one)), count=1)
+    case = word.islower() + 2 * word.isupper() + 4 * word.isalpha() + 8 * word.isdigit()
+    return key(stem[:CUT]), key(stem[:5]), key(stem[-3:]), case
 
 
 def positions(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -87,7 +98,9 @@ def _columns(report: Report) -> tuple[np.ndarray, ...]:
     text, sections = laid_out(report)
     start, end = word_offsets(text)
     words = [text[low:high] for low, high in zip(start.tolist(), end.tolist(), strict=True)]
-    stem = np.fromiter(map(stem_key, words), np.int64, len(words))
+    stem, head, tail, case = np.array(list(map(_word_keys, words)), np.int64).reshape(-1, 4).T
+    marks = [text[low:high].strip(" ")[:1] or " " for low, high in zip([0, *end.tolist()], start.tolist(), strict=False)]
+    shape = joined(case, np.fromiter(map(ord, marks), np.int64, len(words)))
     opens = np.zeros(len(words) + 1, bool)
     opens[np.searchsorted(start, [0, *(span[0] for span in sentence_spans(text))])] = True
     names = np.array([key(section.name) for section in sections], np.int64)
@@ -96,4 +109,4 @@ def _columns(report: Report) -> tuple[np.ndarray, ...]:
     for scope in scopes(text):
         governed = context[slice(*np.searchsorted(start, scope[:2]))]
         np.maximum(governed, _CONTEXTS[scope.tag], out=governed)
-    return start, end, stem, opens[:-1], section, context
+    return start, end, stem, head, tail, shape, opens[:-1], section, context

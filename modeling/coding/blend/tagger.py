@@ -1,0 +1,149 @@
+"""Which stretches of words people underline, whatever the code: a conditional random field.
+
+It learns the wording around a mention in any language, such as "sin" before one that is denied.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from modeling.coding.blend.words import Words, joined
+from modeling.highlighting.compiled import kernel
+
+OUTSIDE, OPENS, CONTINUES = range(3)
+BUCKETS = 2**19
+EPOCHS = 4
+RATE = 0.1
+_STEPS = 3
+"""The first rows of the weights are for the steps from each state to the next. Features are hashed to the rest."""
+
+
+class Tags(NamedTuple):
+    """For each word, the probability of each state, and that of the next word continuing, given each state."""
+
+    state: np.ndarray
+    onward: np.ndarray
+
+    def exactly(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """The log-probability that words `first` to `last` are one whole underlining."""
+        going_on = np.log(self.onward + 1e-9)
+        so_far = np.cumsum(going_on[:, CONTINUES]) - going_on[:, CONTINUES]
+        middle = going_on[first, OPENS] + so_far[last] - so_far[np.minimum(first + 1, last)]
+        stops = 1 - self.onward[last, np.where(first < last, CONTINUES, OPENS)]
+        return np.log(self.state[first, OPENS] * stops.clip(0) + 1e-9) + np.where(first < last, middle, 0)
+
+
+def feature_rows(words: Words) -> np.ndarray:
+    """Words by features, as rows of the weights."""
+
+    def near(keys: np.ndarray, offset: int) -> np.ndarray:
+        return np.where(np.roll(words.sentence, -offset) == words.sentence, np.roll(keys, -offset), 0)
+
+    stem, shape = words.stem, words.shape
+    before, after = near(stem, -1), near(stem, 1)
+    columns = (
+        *(near(stem, offset) for offset in range(-3, 3)),
+        *(near(shape, offset) for offset in (-1, 0, 1)),
+        *(near(words.head, offset) for offset in (-1, 0, 1)),
+        words.tail,
+        joined(before, stem),
+        joined(stem, after),
+        joined(near(stem, -2), before),
+        joined(shape, stem),
+        joined(near(stem, -2), stem),
+        joined(stem, near(stem, 2)),
+        joined(stem[np.searchsorted(words.sentence, words.sentence)], 0),
+        words.context.astype(np.int64),
+    )
+    rows = np.empty((len(stem), len(columns)), np.int32)
+    for number, keys in enumerate(columns):
+        rows[:, number] = _STEPS + (joined(keys, number) >> 20) % (BUCKETS - _STEPS)
+    return rows
+
+
+def sentence_bounds(words: Words) -> np.ndarray:
+    """Sentences by their first word and their end."""
+    edges = np.flatnonzero(np.diff(words.sentence, prepend=-1, append=-1))
+    return np.stack([edges[:-1], edges[1:]], axis=1)
+
+
+def fit(
+    rows: np.ndarray, states: np.ndarray, sentences: np.ndarray, seed: int, heartbeat: Callable[[], None]
+) -> np.ndarray:
+    """The weights, by AdaGrad over the given sentences."""
+    weights, squares = np.zeros((BUCKETS, 3), np.float32), np.full((BUCKETS, 3), 0.1, np.float32)
+    generator = np.random.default_rng(seed)
+    for _ in range(EPOCHS):
+        heartbeat()
+        _learn(rows, states, generator.permutation(sentences), weights, squares, RATE)
+    return weights
+
+
+def tag(rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, tags: Tags) -> None:
+    """Fill in `tags` for the given sentences."""
+    _tag(rows, sentences, weights, *tags)
+
+
+@kernel
+def _tag(rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, state: np.ndarray, onward: np.ndarray) -> None:
+    for first, end in sentences:
+        steps = _posterior(rows[first:end], weights)
+        for at in range(end - first):
+            for now in range(3):
+                state[first + at, now] = steps[at, 0, now] + steps[at, 1, now] + steps[at, 2, now]
+                if first + at + 1 < end:
+                    onward[first + at, now] = steps[at + 1, now, CONTINUES] / (state[first + at, now] + 1e-30)
+
+
+@kernel
+def _learn(
+    rows: np.ndarray, states: np.ndarray, sentences: np.ndarray, weights: np.ndarray, squares: np.ndarray, rate: float
+) -> None:
+    for first, end in sentences:
+        errors, previous = _posterior(rows[first:end], weights), OUTSIDE
+        for at in range(end - first):
+            errors[at, previous, states[first + at]] -= 1
+            previous = states[first + at]
+            for now in range(3):
+                error = errors[at, 0, now] + errors[at, 1, now] + errors[at, 2, now]
+                if abs(error) > 1e-3:
+                    for row in rows[first + at]:
+                        squares[row, now] += error**2
+                        weights[row, now] -= rate * error / np.sqrt(squares[row, now])
+                    for before in range(3):
+                        squares[before, now] += errors[at, before, now] ** 2
+                        weights[before, now] -= rate * errors[at, before, now] / np.sqrt(squares[before, now])
+
+
+@kernel
+def _posterior(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each word of a sentence, the joint probability of the state before it and its own."""
+    length = len(rows)
+    steps, forward = np.empty((length, 3, 3)), np.zeros((length + 1, 3))
+    moves = np.exp(weights[:_STEPS])
+    moves[OUTSIDE, CONTINUES] = 0
+    forward[0, OUTSIDE] = 1
+    for at in range(length):
+        total = 0.0
+        for now in range(3):
+            score = 0.0
+            for row in rows[at]:
+                score += weights[row, now]
+            fit = np.exp(score)
+            for before in range(3):
+                steps[at, before, now] = forward[at, before] * moves[before, now] * fit
+                forward[at + 1, now] += steps[at, before, now]
+            total += forward[at + 1, now]
+        for now in range(3):
+            for before in range(3):
+                steps[at, before, now] /= forward[at + 1, now] + 1e-300
+            forward[at + 1, now] /= total
+    # `steps` now gives the state before, given a word's own. Going back turns `forward` into the marginals.
+    for at in range(length - 1, -1, -1):
+        for before in range(3):
+            forward[at, before] = 0
+            for now in range(3):
+                steps[at, before, now] *= forward[at + 1, now]
+                forward[at, before] += steps[at, before, now]
+    return steps
