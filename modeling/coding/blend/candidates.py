@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from modeling.coding.blend.judge import Signals
 
 PRIOR = {"mention_odds": 1.0, "margin": 4.0}
 LEAST_MENTION = -4.5
-LEAST_MARGIN = -0.95
+LEAST_MARGIN = -0.85
 
 
 class Mentions(NamedTuple):
@@ -38,8 +39,9 @@ class Candidates(NamedTuple):
     signals: Signals
 
 
-def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, support: np.ndarray) -> Candidates:
-    """`margins` is reports by the `learned` codes. `support` counts each code's training reports."""
+def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, together: sparse.csr_array) -> Candidates:
+    """`margins` is reports by the `learned` codes. `together` counts training reports with both of two codes."""
+    support = together.diagonal()
     codes = len(support)
     best_margin = margins.max(1, initial=-2)
     rows, columns = np.nonzero((margins > LEAST_MARGIN) | (margins == best_margin[:, None]))
@@ -54,9 +56,11 @@ def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, support
     has_margin = column[code] >= 0
     margin = np.full(len(pairs), -1.0)
     margin[has_margin] = margins[report[has_margin], column[code[has_margin]]].clip(-2, 2)
-    score = np.maximum(odds, 3 * margin)
+    score = np.where(has_margin, 3 * margin + (odds - LEAST_MENTION) / 2, odds)
     best = np.full(len(margins), -np.inf)
     np.maximum.at(best, report, score)
+    likely = expit(score)
+    guesses = sparse.csr_array((likely, (report, code)), (len(margins), codes))
     signals = {
         "mention": expit(odds),
         "mention_odds": odds,
@@ -68,6 +72,26 @@ def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, support
         "support": np.log1p(support[code]) / 3,
         "behind": (best[report] - score) / 3,
         "leads": best[report] == score,
-        "others": np.log1p(np.bincount(report, expit(score), len(margins))[report] - expit(score) + 1e-9),
+        "others": np.log1p(guesses.sum(1)[report] - likely),
     }
-    return Candidates(report, code, signals)
+    return Candidates(report, code, signals | _company(guesses, together))
+
+
+def _company(guesses: sparse.csr_array, together: sparse.csr_array) -> Signals:
+    """How usual each guess is beside the report's other likely codes. Coders drop "cough" beside "pneumonia"."""
+    cells, support = guesses.tocoo(), together.diagonal()
+    likely = np.flatnonzero((cells.data > 0.2) & (support[cells.col] > 0))
+    by_report = sparse.csr_array((np.ones(len(likely)), (cells.row[likely], likely)), (guesses.shape[0], cells.nnz))
+    own, other = by_report[cells.row].nonzero()
+    own, other = own[own != other], other[own != other]
+    one, two = cells.col[own], cells.col[other]
+    both = together[one, two] if len(own) else np.zeros(0)
+    companions = together.sum(0) - support
+    expected = companions[one] * companions[two] / (companions.sum() + 1)
+    lift = np.log((both + 0.5) / (expected + 0.5)) * cells.data[other]
+    friend, foe, follows = np.zeros((3, cells.nnz))
+    np.maximum.at(friend, own, lift)
+    np.minimum.at(foe, own, lift)
+    np.maximum.at(follows, own, cells.data[other] * both / (support[two] + 1))
+    sociable = np.log((companions[cells.col] + 1) / (support[cells.col] + 1))
+    return {"friend": friend, "foe": foe, "follows": follows, "sociable": sociable / 2}

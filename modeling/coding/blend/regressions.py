@@ -11,23 +11,23 @@ from modeling.coding.blend.words import FAMILY, Words, joined, positions
 
 FEWEST_EXAMPLES = 2
 MOST_FEATURES = 400
-COST = 0.5
+PAIR_SCALE = 0.6
+"""Pairs are many, so more of them fit by luck. A smaller value makes their weights cost more."""
+MACHINES = (("l1", 0.4, 0.5), ("l2", 1.0, 1.0))
+"""Each one's penalty and cost, and the power of a feature's correlation with the code that scales it."""
 
 
 def feature_keys(words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Every occurrence of a feature: its key, and its first and last word.
+    """Every occurrence of a feature: its key, which is odd for a pair, and its first and last word.
 
     A word that is negated or about a relative is another word.
     """
     every = np.arange(len(words.stem))
     word = joined(words.stem, words.context * (words.context >= FAMILY))
     paired = np.flatnonzero(words.sentence[1:] == words.sentence[:-1])
-    keys = word, joined(word, words.section), joined(word[paired], word[paired + 1])
-    return (
-        np.concatenate(keys),
-        np.concatenate([every, every, paired]),
-        np.concatenate([every, every, paired + 1]),
-    )
+    keys = word & -2, joined(word, words.section) & -2, joined(word[paired], word[paired + 1]) | 1
+    first, last = (np.concatenate([every, every, paired + step]) for step in (0, 1))
+    return np.concatenate(keys), first, last
 
 
 def presence(words: Words, known: np.ndarray) -> sparse.csr_array:
@@ -69,27 +69,39 @@ def fit(
     heartbeat: Callable[[], None],
 ) -> Regressions:
     """Learn those of the `wanted` codes that have enough examples. `truth` is reports by codes."""
-    from sklearn import config_context
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
     reports, support = present.shape[0], truth.sum(0)
     codes = np.flatnonzero(wanted & (support >= FEWEST_EXAMPLES) & (support < reports) & (present.nnz > 0))
     by_feature, by_code, frequency = present.tocsc(), truth.T.tocsr(), present.sum(0)
     weights, bias = sparse.lil_array((len(codes), len(features))), np.zeros(len(codes))
-    spread = np.sqrt(frequency * (reports - frequency)) + 1e-9
+    spread = np.sqrt(frequency * (reports - frequency)) + 1e-3
+    scale = np.where(features & 1, PAIR_SCALE, 1)
+    for row, code in enumerate(codes):
+        heartbeat()
+        examples = by_code.indices[by_code.indptr[code] : by_code.indptr[code + 1]]
+        correlation = abs(present[examples].sum(0) - frequency * len(examples) / reports) / spread
+        kept = np.argpartition(-correlation * scale, min(MOST_FEATURES, len(features) - 1))[:MOST_FEATURES]
+        relevance = correlation[kept] / (correlation.max() + 1e-9)
+        labels = np.isin(np.arange(reports), examples)
+        weights[row, kept], bias[row] = _averaged(by_feature[:, kept].tocsr(), labels, scale[kept], relevance)
+    return Regressions(features, codes, weights.tocsr(), bias)
+
+
+def _averaged(
+    present: sparse.csr_array, labels: np.ndarray, scale: np.ndarray, relevance: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """The mean of a support vector machine that picks a few words, and one that heeds many."""
+    from sklearn import config_context
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    weights, bias, scaled = np.zeros(len(scale)), 0.0, present.copy()
     with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        for row, code in enumerate(codes):
-            heartbeat()
-            examples = by_code.indices[by_code.indptr[code] : by_code.indptr[code + 1]]
-            correlation = abs(present[examples].sum(0) - frequency * len(examples) / reports) / spread
-            kept = np.sort(
-                np.argpartition(-correlation, min(MOST_FEATURES, len(features) - 1))[:MOST_FEATURES]
-            )
-            machine = LinearSVC(
-                penalty="l1", dual=False, C=COST, tol=1e-2, intercept_scaling=3, random_state=0
-            )
-            machine.fit(by_feature[:, kept], np.isin(np.arange(reports), examples))
-            weights[row, kept], bias[row] = machine.coef_[0], machine.intercept_[0]
-    return Regressions(features, codes, weights.tocsr(), bias)
+        for penalty, cost, power in MACHINES:
+            value = scale * relevance**power
+            scaled.data = value[present.indices]
+            machine = LinearSVC(penalty, dual=False, C=cost, tol=1e-2, intercept_scaling=3, random_state=0)
+            machine.fit(scaled, labels)
+            weights += machine.coef_[0] * value
+            bias += machine.intercept_[0]
+    return weights / len(MACHINES), bias / len(MACHINES)

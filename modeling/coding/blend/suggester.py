@@ -25,7 +25,7 @@ MOST_PASSAGES = 8
 class Blend:
     codes: list[str]
     threshold: float
-    support: np.ndarray
+    together: sparse.csr_array
     phrases: Phrases
     record: mentions.Record
     regressions: Regressions
@@ -41,7 +41,7 @@ class Blend:
         odds = self.mention_judge.log_odds(mentions.signals(words, self.phrases, self.record, matches, tags))
         found = as_mentions(words, self.phrases, matches, odds)
         margins = self.regressions.margins(presence(words, self.regressions.features))
-        candidates = gather(found, margins, self.regressions.codes, self.support)
+        candidates = gather(found, margins, self.regressions.codes, self.together)
         probabilities = expit(self.code_judge.log_odds(candidates.signals)).tolist()
         evidence = _Evidence(words, found, self.regressions)
         suggestions: list[list[Suggestion]] = [[] for _ in reports]

@@ -58,7 +58,7 @@ def train(lesson: Lesson) -> Blend:
         fitted = regress(seen, fold)
         found = as_mentions(words, phrases, examples.matches.take(rows), mention_judge.log_odds(signals))
         found = found._replace(report=np.searchsorted(unseen, found.report))
-        some = candidates.gather(found, fitted.margins(present[unseen]), fitted.codes, truth[seen].sum(0))
+        some = candidates.gather(found, fitted.margins(present[unseen]), fitted.codes, (truth[seen].T @ truth[seen]).tocsr())
         gathered.append(some.signals)
         answers.append(examples.has(unseen[some.report], some.code))
     everything = np.ones(words.reports, bool)
@@ -70,7 +70,7 @@ def train(lesson: Lesson) -> Blend:
     return Blend(
         examples.codes,
         lesson.settings.get("threshold", threshold),
-        truth.sum(0),
+        (truth.T @ truth).tocsr(),
         phrases,
         examples.record(everything),
         fitted,
