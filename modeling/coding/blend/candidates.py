@@ -39,8 +39,10 @@ class Candidates(NamedTuple):
     signals: Signals
 
 
-def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, together: sparse.csr_array) -> Candidates:
-    """`margins` is reports by the `learned` codes. `together` counts training reports with both of two codes."""
+def gather(
+    mentions: Mentions, margins: np.ndarray, learned: np.ndarray, together: sparse.csr_array
+) -> Candidates:
+    """`margins` is reports by the `learned` codes. `together` is the `Blend`'s."""
     support = together.diagonal()
     codes = len(support)
     best_margin = margins.max(1, initial=-2)
@@ -78,10 +80,12 @@ def gather(mentions: Mentions, margins: np.ndarray, learned: np.ndarray, togethe
 
 
 def _company(guesses: sparse.csr_array, together: sparse.csr_array) -> Signals:
-    """How usual each guess is beside the report's other likely codes. Coders drop "cough" beside "pneumonia"."""
+    """How usual each guess is beside the report's other likely codes. Pneumonia displaces cough."""
     cells, support = guesses.tocoo(), together.diagonal()
     likely = np.flatnonzero((cells.data > 0.2) & (support[cells.col] > 0))
-    by_report = sparse.csr_array((np.ones(len(likely)), (cells.row[likely], likely)), (guesses.shape[0], cells.nnz))
+    by_report = sparse.csr_array(
+        (np.ones(len(likely)), (cells.row[likely], likely)), (guesses.shape[0], cells.nnz)
+    )
     own, other = by_report[cells.row].nonzero()
     own, other = own[own != other], other[own != other]
     one, two = cells.col[own], cells.col[other]

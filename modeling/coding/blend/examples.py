@@ -10,7 +10,6 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from modeling.coding.blend.mentions import Record, is_whole
 from modeling.coding.blend.phrases import LONGEST_PHRASE, REACH, Phrase, collect
-from modeling.coding.blend.tagger import CONTINUES, OPENS, OUTSIDE
 from modeling.coding.blend.words import FAMILY, Words, read, stem_key
 from modeling.coding.interface import Lesson
 from modeling.coding.systems import gist
@@ -21,7 +20,11 @@ _FILLERS = ENGLISH_STOP_WORDS - {"back", "front", "side", "full", "thick", "thin
 
 
 class Examples:
-    """`truth` is reports by codes. For each of `matches`, `right` says that it mentions its code."""
+    """`truth` is reports by codes. `spans` has rows of report, code, first word and end.
+
+    For each of `matches`, `right` says that it is underlined for its code. Where a report has the code but no
+    underlining for it, every affirmed match is taken to be right.
+    """
 
     def __init__(self, lesson: Lesson) -> None:
         reports = lesson.reports
@@ -37,19 +40,13 @@ class Examples:
             for row, report in enumerate(reports)
             for start, end, code in report.spans
         ]
-        self.spans = [span for span in spans if span[2] < span[3]]
+        self.spans = np.array([span for span in spans if span[2] < span[3]], int).reshape(-1, 4)
         known: dict[Phrase, int] = {}
         sources = set()
         for row, code, places, alone in _wordings(self.spans, words):
             phrase = Phrase(tuple(sorted(set(words.stem[places].tolist()))), code, False)
             denied = words.context[places[-1]] >= FAMILY
             sources.add((row, known.setdefault(phrase, len(known)), denied, alone))
-        self.states = np.full(len(words.stem), OUTSIDE)
-        for _, _, low, high in self.spans:
-            self.states[low:high] = CONTINUES
-        opens = [low for _, _, low, _ in self.spans]
-        self.states[opens] = OPENS
-        self.states[(self.states == CONTINUES) & (np.diff(words.sentence, prepend=-1) > 0)] = OPENS
         self._sources = np.array(sorted(sources), int).reshape(-1, 4).T
         described = (
             _described(code, lesson.descriptions.get(code, ""), numbers[code]) for code in self.codes
@@ -91,19 +88,19 @@ class Examples:
         size, code = len(self.codes), self.phrases.code[self.matches.phrase]
         self._coded = self.has(self.report, code)
         marked = [word * size + one for _, one, low, high in self.spans for word in range(low, high)]
-        shown = np.isin(self.report * size + code, [row * size + one for row, one, _, _ in self.spans])
+        shown = np.isin(self.report * size + code, self.spans[:, 0] * size + self.spans[:, 1])
         affirmed = self.words.context[self.matches.anchor] < FAMILY
         self.right = np.where(
             shown, np.isin(self.matches.anchor * size + code, marked), self._coded & affirmed
         )
 
 
-def _wordings(spans: list[tuple[int, int, int, int]], words: Words) -> Iterator[tuple[int, int, list[int], bool]]:
+def _wordings(spans: np.ndarray, words: Words) -> Iterator[tuple[int, int, list[int], bool]]:
     """The report, code and words of each underlining, and whether it stands alone.
 
     Underlinings of one code that lie close, as "pain" and "left knee" may, also count as one.
     """
-    ordered = sorted(span for span in set(spans) if span[3] - span[2] <= LONGEST_PHRASE)
+    ordered = np.unique(spans[spans[:, 3] - spans[:, 2] <= LONGEST_PHRASE], axis=0).tolist()
     joins = set()
     for index, ((row, code, low, high), (_, other, after, end)) in enumerate(pairwise(ordered)):
         close = words.sentence[low] == words.sentence[after] and high <= after < high + REACH

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.special import expit
 
 HIDDEN = 24
-SHRINKAGE = 3.0
+SHRINKAGE = 10.0
 ITERATIONS = 150
+MOST_EXAMPLES = 300_000
 
 Signals = Mapping[str, np.ndarray]
 
@@ -35,6 +36,10 @@ def fit(
     from scipy.optimize import minimize
 
     rows, width = _rows(signals), len(signals) + 1
+    generator = np.random.default_rng(seed)
+    if len(rows) > MOST_EXAMPLES:
+        sample = generator.choice(len(rows), MOST_EXAMPLES, replace=False)
+        rows, right = rows[sample], right[sample]
     centre = np.zeros(width * (HIDDEN + 1) + HIDDEN)
     centre[:width] = [prior.get(name, 0) for name in ("bias", *signals)]
 
@@ -55,9 +60,7 @@ def fit(
 
     if not len(rows):
         return unpacked(centre)
-    start = centre + np.random.default_rng(seed).normal(0, 0.2, len(centre)) * (
-        np.arange(len(centre)) >= width
-    )
+    start = centre + generator.normal(0, 0.2, len(centre)) * (np.arange(len(centre)) >= width)
     return unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS}).x)
 
 

@@ -26,9 +26,9 @@ PRIOR = {
 class Record(NamedTuple):
     """For each phrase, counts over the training reports.
 
-    It was `underlined` in so many, `denied` of them under a negation. It was affirmed whole in `said`, and
-    `coded` of those had its code. Of its `matched` occurrences in reports that have underlinings, `marked`
-    were underlined for its code.
+    It was `underlined` in so many, `denied` of them under a negation and `alone` as all the evidence nearby.
+    It was affirmed whole in `said`, and `coded` of those had its code. Of its `matched` occurrences there,
+    `marked` were right.
     """
 
     underlined: np.ndarray
@@ -55,10 +55,9 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
     marking = np.log((marked + 0.5) / (matched - marked + 0.5))
     strength = weight * (2 * matches.coverage - 1) - gaps
     code = phrases.code[matches.phrase]
-    longer, ties = _rivals(matches.first, matches.last, matches.anchor, code, strength)
-    better, _ = _rivals(
-        matches.first, matches.last, matches.anchor, code, marking - 6 * (1 - matches.coverage) - gaps
-    )
+    exact = tags.exactly(matches.first, matches.last)
+    longer, ties = _rivals(matches, code, strength)
+    better, _ = _rivals(matches, code, marking - 6 * (1 - matches.coverage) - gaps)
     return {
         "missing": 1 - matches.coverage,
         "partial": ~is_whole(matches, phrases),
@@ -78,21 +77,18 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
         "fragment": (underlined - alone) / np.maximum(underlined, 1),
         "inside": 1 - tags.state[matches.anchor, OUTSIDE],
         "inside_log": np.log(1.001 - tags.state[matches.anchor, OUTSIDE]) / 3,
-        "exact": np.exp(tags.exactly(matches.first, matches.last)),
-        "exact_log": tags.exactly(matches.first, matches.last).clip(-12) / 4,
+        "exact": np.exp(exact),
+        "exact_log": exact.clip(-12) / 4,
         "runs_in": tags.state[matches.first, CONTINUES],
         "runs_on": (tags.state[matches.last] * tags.onward[matches.last]).sum(1),
         "bettered": np.tanh(better / 3),
     }
 
 
-def _rivals(
-    first: np.ndarray, last: np.ndarray, anchor: np.ndarray, code: np.ndarray, score: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _rivals(matches: Matches, code: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far the best match of another code over each anchor is ahead, and how many are level."""
-    return _contest(
-        first, last, anchor, code, score, np.argsort(-score, kind="stable"), int(last.max(initial=0)) + 1
-    )
+    best_first, words = np.argsort(-score, kind="stable"), int(matches.last.max(initial=0)) + 1
+    return _contest(matches.first, matches.last, matches.anchor, code, score, best_first, words)
 
 
 @kernel

@@ -4,9 +4,11 @@ It learns the wording around a mention in any language, such as "sin" before one
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from modeling.coding.blend.words import Words, joined
 from modeling.highlighting.compiled import kernel
@@ -16,11 +18,10 @@ BUCKETS = 2**19
 EPOCHS = 4
 RATE = 0.1
 _STEPS = 3
-"""The first rows of the weights are for the steps from each state to the next. Features are hashed to the rest."""
 
 
 class Tags(NamedTuple):
-    """For each word, the probability of each state, and that of the next word continuing, given each state."""
+    """Words by states: each one's probability, and given it, the probability that the next word continues."""
 
     state: np.ndarray
     onward: np.ndarray
@@ -34,8 +35,26 @@ class Tags(NamedTuple):
         return np.log(self.state[first, OPENS] * stops.clip(0) + 1e-9) + np.where(first < last, middle, 0)
 
 
+@dataclass(frozen=True)
+class Tagger:
+    """`weights` is states by buckets: first one for the step from each state, then the hashed features."""
+
+    weights: sparse.csr_array
+
+    def __post_init__(self) -> None:
+        if self.weights.shape != (3, BUCKETS):
+            raise ValueError("the kernels would read past the weights")
+
+    def tag(self, words: Words, rows: np.ndarray, reports: np.ndarray) -> Tags:
+        """Tag the reports where `reports` is true. Without any underlinings, all tags are zero."""
+        tags = Tags(*np.zeros((2, len(words.stem), 3)))
+        if self.weights.nnz:
+            _tag(rows, _sentences(words, reports), self.weights.T.toarray("C"), *tags)
+        return tags
+
+
 def feature_rows(words: Words) -> np.ndarray:
-    """Words by features, as rows of the weights."""
+    """Words by features, as buckets."""
 
     def near(keys: np.ndarray, offset: int) -> np.ndarray:
         return np.where(np.roll(words.sentence, -offset) == words.sentence, np.roll(keys, -offset), 0)
@@ -62,31 +81,34 @@ def feature_rows(words: Words) -> np.ndarray:
     return rows
 
 
-def sentence_bounds(words: Words) -> np.ndarray:
-    """Sentences by their first word and their end."""
-    edges = np.flatnonzero(np.diff(words.sentence, prepend=-1, append=-1))
-    return np.stack([edges[:-1], edges[1:]], axis=1)
-
-
 def fit(
-    rows: np.ndarray, states: np.ndarray, sentences: np.ndarray, seed: int, heartbeat: Callable[[], None]
-) -> np.ndarray:
-    """The weights, by AdaGrad over the given sentences."""
+    words: Words, rows: np.ndarray, spans: np.ndarray, seed: int, heartbeat: Callable[[], None]
+) -> Tagger:
+    """By AdaGrad, on the reports of `spans`: rows of report, code, first word and end."""
+    states = np.full(len(words.stem), OUTSIDE)
+    for _, _, first, end in spans:
+        states[first:end] = CONTINUES
+    sentences = _sentences(words, np.isin(np.arange(words.reports), spans[:, 0]))
+    states[spans[:, 2]] = OPENS
+    states[sentences[:, 0]] = np.minimum(states[sentences[:, 0]], OPENS)
     weights, squares = np.zeros((BUCKETS, 3), np.float32), np.full((BUCKETS, 3), 0.1, np.float32)
     generator = np.random.default_rng(seed)
-    for _ in range(EPOCHS):
+    for _ in range(EPOCHS if len(spans) else 0):
         heartbeat()
         _learn(rows, states, generator.permutation(sentences), weights, squares, RATE)
-    return weights
+    return Tagger(sparse.csr_array(weights.T))
 
 
-def tag(rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, tags: Tags) -> None:
-    """Fill in `tags` for the given sentences."""
-    _tag(rows, sentences, weights, *tags)
+def _sentences(words: Words, reports: np.ndarray) -> np.ndarray:
+    """The first word and the end of each sentence of the reports where `reports` is true."""
+    edges = np.flatnonzero(np.diff(words.sentence, prepend=-1, append=-1))
+    return np.stack([edges[:-1], edges[1:]], axis=1)[reports[words.report[edges[:-1]]]]
 
 
 @kernel
-def _tag(rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, state: np.ndarray, onward: np.ndarray) -> None:
+def _tag(
+    rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, state: np.ndarray, onward: np.ndarray
+) -> None:
     for first, end in sentences:
         steps = _posterior(rows[first:end], weights)
         for at in range(end - first):
@@ -98,7 +120,12 @@ def _tag(rows: np.ndarray, sentences: np.ndarray, weights: np.ndarray, state: np
 
 @kernel
 def _learn(
-    rows: np.ndarray, states: np.ndarray, sentences: np.ndarray, weights: np.ndarray, squares: np.ndarray, rate: float
+    rows: np.ndarray,
+    states: np.ndarray,
+    sentences: np.ndarray,
+    weights: np.ndarray,
+    squares: np.ndarray,
+    rate: float,
 ) -> None:
     for first, end in sentences:
         errors, previous = _posterior(rows[first:end], weights), OUTSIDE

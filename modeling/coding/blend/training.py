@@ -1,9 +1,11 @@
 """Training the blend. Its two judges learn from what the other parts make of reports they have not seen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from modeling.coding.blend import candidates, judge, mentions, regressions, tagger
@@ -14,78 +16,104 @@ from modeling.coding.interface import Lesson
 __all__ = ["restore", "train"]
 
 FOLDS = 5
+ENOUGH_HELD_OUT = 4000
+"""Once so many reports have been held out, the other folds would teach the judges little."""
+COMMON = 20
+"""A code that is usually underlined is left to its phrases, unless it has this many reports."""
 
 
 def train(lesson: Lesson) -> Blend:
     lesson.progress("Reading the reports", 0, 1)
     examples = Examples(lesson)
-    words, phrases, truth = examples.words, examples.phrases, examples.truth
-    features = regressions.repeated_features(words)
-    present = regressions.presence(words, features)
-    fold_of = np.random.default_rng(lesson.seed).permutation(words.reports) % FOLDS
-    underlined = np.bincount(
-        [code for _, code in {span[:2] for span in examples.spans}], minlength=truth.shape[1]
-    )
-    wanted = (underlined < truth.sum(0) / 2) | (truth.sum(0) >= 20)
-
-    def regress(seen: np.ndarray, done: int) -> regressions.Regressions:
-        heartbeat = partial(lesson.progress, "Learning the codes", done, FOLDS + 1)
-        return regressions.fit(features, present[seen], truth[seen], wanted, heartbeat)
-
-    tag_rows, sentences = tagger.feature_rows(words), tagger.sentence_bounds(words)
-    owner = words.report[sentences[:, 0]]
-    marked = np.isin(owner, [span[0] for span in examples.spans])
-    tags = tagger.Tags(np.zeros((len(words.stem), 3)), np.zeros((len(words.stem), 3)))
-    for fold in range(FOLDS):
-        weights = tagger.fit(tag_rows, examples.states, sentences[marked & (fold_of[owner] != fold)], lesson.seed, lambda: None)
-        tagger.tag(tag_rows, sentences[fold_of[owner] == fold], weights, tags)
-    weights = tagger.fit(tag_rows, examples.states, sentences[marked], lesson.seed, lambda: None)
-    held_out = []
-    for fold in range(FOLDS):
-        record = examples.record(fold_of != fold)
-        known = (phrases.described | (record.underlined > 0))[examples.matches.phrase]
-        rows = np.flatnonzero((fold_of[examples.report] == fold) & known)
-        held_out.append((rows, mentions.signals(words, phrases, record, examples.matches.take(rows), tags)))
-    heartbeat = partial(lesson.progress, "Weighing the phrases", 0, 1)
-    right = examples.right[np.concatenate([rows for rows, _ in held_out])]
-    mention_judge = judge.fit(
-        _stacked([one for _, one in held_out]), right, mentions.PRIOR, lesson.seed, heartbeat
-    )
-
-    gathered, answers = [], []
-    for fold, (rows, signals) in enumerate(held_out):
-        seen, unseen = fold_of != fold, np.flatnonzero(fold_of == fold)
-        fitted = regress(seen, fold)
-        found = as_mentions(words, phrases, examples.matches.take(rows), mention_judge.log_odds(signals))
-        found = found._replace(report=np.searchsorted(unseen, found.report))
-        some = candidates.gather(found, fitted.margins(present[unseen]), fitted.codes, (truth[seen].T @ truth[seen]).tocsr())
-        gathered.append(some.signals)
-        answers.append(examples.has(unseen[some.report], some.code))
-    everything = np.ones(words.reports, bool)
-    fitted = regress(everything, FOLDS).trimmed()
-    signals, right = _stacked(gathered), np.concatenate(answers)
-    heartbeat = partial(lesson.progress, "Weighing the codes", 0, 1)
-    code_judge = judge.fit(signals, right, candidates.PRIOR, lesson.seed, heartbeat)
-    threshold = _threshold(expit(code_judge.log_odds(signals)), right, truth.nnz)
+    reports = examples.words.reports
+    fold_of = np.random.default_rng(lesson.seed).permutation(reports) % FOLDS
+    folds = min(FOLDS, ceil(FOLDS * ENOUGH_HELD_OUT / max(reports, 1)))
+    # The reports that each round learns from. The last round has them all.
+    rounds = [fold_of != fold for fold in (*range(folds), FOLDS)]
+    mention_judge, found, final_tagger = _learn_mentions(lesson, examples, rounds)
+    code_judge, threshold, final_regressions = _learn_codes(lesson, examples, rounds, found)
     return Blend(
         examples.codes,
         lesson.settings.get("threshold", threshold),
-        (truth.T @ truth).tocsr(),
-        phrases,
-        examples.record(everything),
-        fitted,
-        weights,
+        _together(examples.truth),
+        examples.phrases,
+        examples.record(rounds[-1]),
+        final_regressions.trimmed(),
+        final_tagger,
         mention_judge,
         code_judge,
     )
 
 
+def _learn_mentions(
+    lesson: Lesson, examples: Examples, rounds: Sequence[np.ndarray]
+) -> tuple[judge.Judge, list[candidates.Mentions], tagger.Tagger]:
+    """The judge, the mentions in each round's held-out reports, and the last round's tagger."""
+    words, phrases = examples.words, examples.phrases
+    features = tagger.feature_rows(words)
+    held_out, signals = [], []
+    for done, seen in enumerate(rounds):
+        heartbeat = _heartbeat(lesson, "Learning the phrases", done, len(rounds))
+        fitted = tagger.fit(
+            words, features, examples.spans[seen[examples.spans[:, 0]]], lesson.seed, heartbeat
+        )
+        record = examples.record(seen)
+        known = (phrases.described | (record.underlined > 0))[examples.matches.phrase]
+        held_out.append(np.flatnonzero(~seen[examples.report] & known))
+        tags = fitted.tag(words, features, ~seen)
+        signals.append(mentions.signals(words, phrases, record, examples.matches.take(held_out[-1]), tags))
+    right = examples.right[np.concatenate(held_out)]
+    trained = judge.fit(_stacked(signals), right, mentions.PRIOR, lesson.seed, heartbeat)
+    found = [
+        as_mentions(words, phrases, examples.matches.take(rows), trained.log_odds(some))
+        for rows, some in zip(held_out, signals, strict=True)
+    ]
+    return trained, found, fitted
+
+
+def _learn_codes(
+    lesson: Lesson, examples: Examples, rounds: Sequence[np.ndarray], found: Sequence[candidates.Mentions]
+) -> tuple[judge.Judge, float, regressions.Regressions]:
+    """The judge, its best threshold, and the last round's regressions."""
+    truth, support = examples.truth, examples.truth.sum(0)
+    features = regressions.repeated_features(examples.words)
+    present = regressions.presence(examples.words, features)
+    underlined = np.bincount(np.unique(examples.spans[:, :2], axis=0)[:, 1], minlength=len(support))
+    wanted = (underlined < support / 2) | (support >= COMMON)
+    signals, answers, given = [], [], 0
+    for done, (seen, mentioned) in enumerate(zip(rounds, found, strict=True)):
+        heartbeat = _heartbeat(lesson, "Learning the codes", done, len(rounds))
+        fitted = regressions.fit(features, present[seen], truth[seen], wanted, heartbeat)
+        unseen = np.flatnonzero(~seen)
+        mentioned = mentioned._replace(report=np.searchsorted(unseen, mentioned.report))
+        some = candidates.gather(
+            mentioned, fitted.margins(present[unseen]), fitted.codes, _together(truth[seen])
+        )
+        signals.append(some.signals)
+        answers.append(examples.has(unseen[some.report], some.code))
+        given += truth[unseen].nnz
+    stacked, right = _stacked(signals), np.concatenate(answers)
+    trained = judge.fit(stacked, right, candidates.PRIOR, lesson.seed, heartbeat)
+    return trained, _threshold(expit(trained.log_odds(stacked)), right, given), fitted
+
+
+def _heartbeat(lesson: Lesson, stage: str, done: int, total: int) -> Callable[[], None]:
+    lesson.progress(stage, done, total)
+    return partial(lesson.progress, stage, done, total)
+
+
+def _together(truth: sparse.csr_array) -> sparse.csr_array:
+    return (truth.T @ truth).tocsr()
+
+
 def _stacked(parts: Sequence[judge.Signals]) -> judge.Signals:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
 
 
-def _threshold(probabilities: np.ndarray, right: np.ndarray, wanted: int) -> float:
-    """With calibrated probabilities, F is highest at a threshold of half that F."""
-    hits = np.cumsum(right[np.argsort(-probabilities)])
-    best = ((2 * hits + 100) / (np.arange(1, len(hits) + 1) + wanted + 100)).max(initial=0.7)
-    return float(best / 2)
+def _threshold(probabilities: np.ndarray, right: np.ndarray, given: int) -> float:
+    """With calibrated probabilities, F is highest at a threshold of half that F.
+
+    Fifty imagined hits keep the threshold near 0.5 until there are reports enough to measure F.
+    """
+    hits = np.cumsum(np.append(False, right[np.argsort(-probabilities)]))
+    return float(((hits + 50) / (np.arange(len(hits)) + given + 100)).max())

@@ -18,13 +18,15 @@ from modeling.text.vocabulary import word_offsets
 AFFIRMED, HYPOTHETICAL, FAMILY, NEGATED = range(4)
 _CONTEXTS = {"hypothetical": HYPOTHETICAL, "family": FAMILY, "negated": NEGATED}
 _LONGEST_WORD = 60
-CUT = 60
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|[aeiouy]{0,2}s?)$")
 
 
 @dataclass(frozen=True)
 class Words:
-    """`first[r]:first[r + 1]` are the words of report r. Sentences are numbered across reports."""
+    """`first[r]:first[r + 1]` are the words of report r. Sentences are numbered across reports.
+
+    `head` and `tail` are the ends of the stem. `shape` is the word's case and the punctuation before it.
+    """
 
     first: np.ndarray
     report: np.ndarray
@@ -54,9 +56,7 @@ class Words:
 def read(reports: Sequence[Report]) -> Words:
     columns = [_columns(report) for report in reports]
     lengths = [len(one[0]) for one in columns]
-    *spelled, opens, section, context = map(
-        np.concatenate, zip(*columns, _columns(Report("")), strict=True)
-    )
+    *spelled, opens, section, context = map(np.concatenate, zip(*columns, _columns(Report("")), strict=True))
     first, owner = np.cumsum([0, *lengths]), np.repeat(np.arange(len(reports)), lengths)
     start, end, stem, head, tail, shape = spelled
     return Words(first, owner, start, end, stem, head, tail, shape, np.cumsum(opens), section, context)
@@ -79,11 +79,11 @@ def stem_key(word: str) -> int:
 
 @lru_cache(2**17)
 def _word_keys(word: str) -> tuple[int, int, int, int]:
-    """Case, accents and the endings of number and gender are dropped, by one rule for all languages."""
-    letters = unicodedata.normalize("NFKD", word[:_LONGEST_WORD].casefold())
+    """The stem, head, tail and case. A stem has no accents and no ending of number or gender."""
+    letters = unicodedata.normalize("NFKD", word.casefold())
     stem = _ENDING.sub("", "".join(one for one in letters if not unicodedata.combining(one)), count=1)
     case = word.islower() + 2 * word.isupper() + 4 * word.isalpha() + 8 * word.isdigit()
-    return key(stem[:CUT]), key(stem[:5]), key(stem[-3:]), case
+    return key(stem), key(stem[:5]), key(stem[-3:]), case
 
 
 def positions(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -97,9 +97,15 @@ def positions(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
 def _columns(report: Report) -> tuple[np.ndarray, ...]:
     text, sections = laid_out(report)
     start, end = word_offsets(text)
-    words = [text[low:high] for low, high in zip(start.tolist(), end.tolist(), strict=True)]
+    words = [
+        text[low : min(high, low + _LONGEST_WORD)]
+        for low, high in zip(start.tolist(), end.tolist(), strict=True)
+    ]
     stem, head, tail, case = np.array(list(map(_word_keys, words)), np.int64).reshape(-1, 4).T
-    marks = [text[low:high].strip(" ")[:1] or " " for low, high in zip([0, *end.tolist()], start.tolist(), strict=False)]
+    marks = [
+        text[low:high].strip(" ")[:1] or " "
+        for low, high in zip([0, *end.tolist()], start.tolist(), strict=False)
+    ]
     shape = joined(case, np.fromiter(map(ord, marks), np.int64, len(words)))
     opens = np.zeros(len(words) + 1, bool)
     opens[np.searchsorted(start, [0, *(span[0] for span in sentence_spans(text))])] = True
