@@ -9,7 +9,8 @@ from scipy import sparse
 
 from modeling.coding.blend.words import FAMILY, Words, joined, positions
 
-FEWEST_EXAMPLES = 2
+FEW_REPORTS = 200
+"""Up to so many, a code or a feature that occurs once is worth learning."""
 MOST_FEATURES = 400
 PAIR_SCALE = 0.6
 """Pairs are many, so more of them fit by luck. A smaller value makes their weights cost more."""
@@ -38,9 +39,9 @@ def presence(words: Words, known: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(cells[0]), bool), cells), (words.reports, len(known))).astype(float)
 
 
-def repeated_features(words: Words) -> np.ndarray:
+def useful_features(words: Words) -> np.ndarray:
     keys, counts = np.unique(feature_keys(words)[0], return_counts=True)
-    return keys[counts > 1]
+    return keys[counts > (words.reports > FEW_REPORTS)]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ def fit(
 ) -> Regressions:
     """Learn those of the `wanted` codes that have enough examples. `truth` is reports by codes."""
     reports, support = present.shape[0], truth.sum(0)
-    codes = np.flatnonzero(wanted & (support >= FEWEST_EXAMPLES) & (support < reports) & (present.nnz > 0))
+    fewest = 1 if reports <= FEW_REPORTS else 2
+    codes = np.flatnonzero(wanted & (support >= fewest) & (support < reports) & (present.nnz > 0))
     by_feature, by_code, frequency = present.tocsc(), truth.T.tocsr(), present.sum(0)
     weights, bias = sparse.lil_array((len(codes), len(features))), np.zeros(len(codes))
     spread = np.sqrt(frequency * (reports - frequency)) + 1e-3

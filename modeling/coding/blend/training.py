@@ -76,7 +76,7 @@ def _learn_codes(
 ) -> tuple[judge.Judge, float, regressions.Regressions]:
     """The judge, its best threshold, and the last round's regressions."""
     truth, support = examples.truth, examples.truth.sum(0)
-    features = regressions.repeated_features(examples.words)
+    features = regressions.useful_features(examples.words)
     present = regressions.presence(examples.words, features)
     underlined = np.bincount(np.unique(examples.spans[:, :2], axis=0)[:, 1], minlength=len(support))
     wanted = (underlined < support / 2) | (support >= COMMON)
