@@ -39,7 +39,7 @@ def as_weka_prints(tree, binary, node=0, depth=0):
 @pytest.mark.skipif(bool(weka.ABSENT), reason=str(weka.ABSENT))
 @pytest.mark.parametrize("weighting", ["binary", "frequency"])
 def test_trees_are_those_of_j48(weighting):
-    matrix, labels = noisy(0, weighting)
+    matrix, labels = noisy(3, weighting)
     options = {
         "": {},
         "-U": {"pruning": "none"},

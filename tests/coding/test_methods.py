@@ -79,7 +79,8 @@ def test_a_newer_file_is_refused():
 @pytest.mark.parametrize("texts", [["the"] * 3, ODD[2:], ["Cough."] * 6])
 def test_trains_on_reports_with_nothing_to_tell_them_apart(method, texts):
     coder = loads(dumps(train([CodedReport(text, ["1"]) for text in texts], method=method)))
-    assert list(chosen(coder, texts[0])) == ["1"]
+    # The blend suggests nothing without evidence.
+    assert list(chosen(coder, texts[0])) == ([] if method == "blend" else ["1"])
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -66,6 +66,8 @@ class PaperSuggester:
         matrix = self.features.matrix(tokens)
         found: list[list[Suggestion]] = [[] for _ in reports]
         for row, probabilities in enumerate(self.classifiers.probabilities(matrix)):
+            if not any(tokens[row]):
+                continue
             cells = slice(*matrix.indptr[row : row + 2])
             values = dict(zip(matrix.indices[cells].tolist(), matrix.data[cells].tolist(), strict=True))
             places = defaultdict(list)
