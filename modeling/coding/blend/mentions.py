@@ -20,7 +20,7 @@ PRIOR = {
     "hypothetical": -2.0,
     "outdone": -3.0,
     "ties": -1.0,
-    "fragment": -1.5,
+    "fragment": -2.5,
 }
 
 
