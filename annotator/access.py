@@ -14,6 +14,8 @@ from annotator.models import (
     ApiToken,
     Assignment,
     Case,
+    Export,
+    Import,
     Invitation,
     Job,
     Membership,
@@ -38,7 +40,7 @@ PATH_TO_PROJECT: dict[type[Model], str] = {
     Project: "pk",
     Case: "question__project",
     TrainedModel: "question__project",
-} | dict.fromkeys([Invitation, Job, Membership, Question, Upload], "project")
+} | dict.fromkeys([Import, Invitation, Job, Membership, Question, Upload], "project")
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -74,6 +76,13 @@ def own_assignment(request: HttpRequest, pk: int) -> Assignment:
     assignment = get_object_or_404(assignments, pk=pk, user=signed_in(request))
     _require(request, assignment.case.question.project_id, ROLE_FOR_TASK[assignment.task])
     return assignment
+
+
+def own_export(request: HttpRequest, job_id: int) -> Export:
+    """It was written for one person: another admin may be blind to more."""
+    export = get_object_or_404(Export, job=job_id, job__user=signed_in(request), job__state=Job.State.DONE)
+    _require(request, export.project_id, Role.ADMIN)
+    return export
 
 
 def own_token(request: HttpRequest, pk: int) -> ApiToken:

@@ -67,8 +67,9 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 
 def author_without_account(name: str) -> User:
     """The author of work that was made elsewhere. Usernames that people choose cannot hold brackets."""
+    name = name.removeprefix("(").removesuffix(")")[:100]
     defaults = {"name": name, "is_active": False, "password": "!"}
-    return User.objects.get_or_create(username=f"({name.lower()})", defaults=defaults)[0]
+    return User.objects.get_or_create(username=f"({name.lower()[:140]})", defaults=defaults)[0]
 
 
 @transaction.atomic

@@ -44,19 +44,20 @@ def catch_up(run: jobs.Run, question: Question) -> None:
     """Highlight new and changed records with the active model."""
     question.refresh_from_db()
     trained = question.active_model
-    if trained and _highlight_missing(run, trained):
+    if trained:
+        _highlight_missing(run, trained)
         with transaction.atomic():
             lock(question)
             if Question.objects.filter(pk=question.pk, active_model=trained).exists():
                 _copy_scores(trained)
 
 
-def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> int:
+def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> None:
     """Each batch is kept as it is done, so a job that is tried again goes on where it stopped."""
     done = trained.highlights.filter(case=OuterRef("pk"), note_count=OuterRef("document__note_count"))
     ids = ids_of(trained.question.cases.filter(~Exists(done)))
     if not ids:
-        return 0
+        return
     highlight, count = highlighter_of(trained), 0
     for batch in with_notes(trained.question, ids):
         rows: list[Highlight] = []
@@ -65,7 +66,6 @@ def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> int:
             fields = highlight(JoinedNotes(notes))
             rows.append(Highlight(model=trained, case=case, note_count=case.document.note_count, **fields))
         count += len(Highlight.objects.bulk_create(rows, ignore_conflicts=True))
-    return count
 
 
 def _copy_scores(trained: TrainedModel) -> None:

@@ -128,7 +128,9 @@ def forget_workers(name: str) -> None:
 def _create(
     user: User | None, kind: Job.Kind, project: Project, question: Question | None, **fields: Any
 ) -> Job:
-    if kind == Job.Kind.IMPORT or question is None:
+    if kind == Job.Kind.EXPORT:
+        subject, busy = f"export of {project.pk} for {user and user.pk}", "An export of yours"
+    elif kind == Job.Kind.IMPORT or question is None:
         subject, busy = f"notes of {project.pk}", "An import into this project"
     elif kind == Job.Kind.LABEL:
         subject, busy = f"labels of {question.pk}", "Weak labelling for this question"

@@ -54,5 +54,5 @@ def remove_member(user: User, membership: Membership) -> None:
 def _require_another_admin(membership: Membership) -> None:
     lock(membership.project)
     others = membership.project.memberships.exclude(pk=membership.pk)
-    if not any(Role.ADMIN in other.roles for other in others):
+    if not any(Role.ADMIN in other.roles for other in others.filter(user__is_active=True)):
         raise Refusal("A project needs an admin. Give someone else that role first.")

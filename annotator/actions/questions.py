@@ -56,7 +56,7 @@ def lock_question(user: User, question: Question) -> None:
     """For good: no more answers, records, samples or models."""
     lock(question.project)
     take_turn_to_change(question)
-    jobs = question.project.jobs.filter(Q(question=question) | Q(kind=Job.Kind.IMPORT))
+    jobs = question.project.jobs.filter(Q(question=question) | Q(kind__in=[Job.Kind.IMPORT, Job.Kind.UNDO]))
     if jobs.filter(state__in=Job.UNFINISHED).exists():
         raise Refusal("An import or a job for this question is under way. Wait for it, or cancel it.")
     Question.objects.filter(pk=question.pk).update(locked_at=timezone.now(), retrain_after=None)

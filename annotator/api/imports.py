@@ -1,6 +1,15 @@
 """Bringing notes in: upload, check the preview, import."""
 
+import codecs
+from itertools import chain
 from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from annotator.actions.audit import audit
+from annotator.actions.importing.imports import describe
+from annotator.api.downloads import Download, attachment
+from annotator.formats.writing.streams import csv_line
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,7 +19,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
-from annotator.actions import uploads
+from annotator.actions.importing import undoing, uploads
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Count, valid
 from annotator.formats import notes
@@ -30,8 +39,16 @@ class ImportOptionsSerializer(serializers.Serializer):
         default=dict,
         help_text=f"Corrects the guess: a column's name, or null, for any of {', '.join(notes.FIELDS)}.",
     )
-    date_order = serializers.ChoiceField(["dmy", "mdy"], allow_null=True, default=None)
     question = Count(allow_null=True, default=None, help_text="Whose labels and underlinings the file holds.")
+
+    def get_fields(self) -> dict[str, Any]:
+        optional: dict[str, Any] = {"allow_null": True, "default": None}
+        return super().get_fields() | {
+            choice.name: serializers.ChoiceField(list(choice.options.items()), help_text=choice.title, **optional)
+            if choice.options
+            else serializers.CharField(trim_whitespace=False, help_text=choice.title, **optional)
+            for choice in notes.CHOICES
+        }
 
     def validate_columns(self, columns: dict[str, Any]) -> dict[str, Any]:
         if not columns.keys() <= notes.FIELDS.keys():
@@ -39,7 +56,16 @@ class ImportOptionsSerializer(serializers.Serializer):
         return columns
 
 
+class ChoiceSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="The option that answers it.")
+    title = serializers.CharField()
+    options = serializers.DictField(child=serializers.CharField())
+
+
 class FilePreviewSerializer(serializers.Serializer):
+    format = serializers.CharField()
+    warnings = serializers.ListField(child=serializers.CharField())
+    choices = ChoiceSerializer(many=True)
     header = serializers.ListField(child=serializers.CharField())
     columns = serializers.DictField(child=serializers.CharField(allow_null=True))
     rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
@@ -49,12 +75,12 @@ class FilePreviewSerializer(serializers.Serializer):
 class ImportSerializer(serializers.ModelSerializer):
     class Meta:
         model = Import
-        exclude = ["project", "complete"]
+        exclude = ["project", "complete", "replaced"]
 
 
 def _options(upload: Upload, given: dict[str, Any]) -> notes.Options:
     unit: Any = upload.project.unit
-    return notes.Options(columns=given["columns"], date_order=given["date_order"], unit=unit)
+    return notes.Options(unit=unit, **{name: value for name, value in given.items() if name != "question"})
 
 
 class Uploads(APIView):
@@ -100,6 +126,28 @@ class UploadImport(APIView):
 class Imports(APIView):
     @extend_schema(responses=ImportSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        """What each file added, and the rows that were skipped. Admins."""
+        """What each file added. Admins."""
         imports = access.as_admin(request, Project, pk).imports.filter(complete=True).order_by("pk")
         return Response(ImportSerializer(imports, many=True).data)
+
+
+class Problems(Download):
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        """The import's counts, then each row that was skipped or has a warning, as CSV. Admins."""
+        record = access.as_admin(request, Import, pk)
+        audit(access.signed_in(request), record.project_id, "import.read", **{"import": pk})
+        header = ["file", "line", "record_id", "outcome", "message"]
+        rows = (
+            [p.file or record.name, p.line or "", p.record, "skipped" if p.skipped else "kept", p.message]
+            for p in record.problems.iterator()
+        )
+        lines = map(csv_line, chain([header, [record.name, "", "", "summary", describe(record)]], rows))
+        return attachment(chain([codecs.BOM_UTF8], lines), "import-summary.csv", "text/csv")
+
+
+class Undo(APIView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Take back the latest import, as a job, if nobody has worked on its records. Admins."""
+        return started(undoing.start_undoing(access.signed_in(request), access.as_admin(request, Import, pk)))

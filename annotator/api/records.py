@@ -1,4 +1,4 @@
-"""What admins can read: records, exports and the audit log."""
+"""What admins can read: records and the audit log."""
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -65,21 +65,6 @@ class FindingsSerializer(serializers.Serializer):
     records = serializers.IntegerField(help_text="The search is complete when `searched` reaches this.")
 
 
-class ExportOptionsSerializer(serializers.Serializer):
-    format = serializers.ChoiceField(list(FORMATS), default="jsonl")
-    text = serializers.ChoiceField(
-        ["yes", "no"], default="yes", help_text="Include notes, quotes and comments."
-    )
-
-
-class ExportCountsSerializer(serializers.Serializer):
-    records = serializers.IntegerField()
-    final_labels = serializers.IntegerField()
-    underlinings = serializers.IntegerField()
-    withheld = serializers.IntegerField(help_text="Answers on records that the caller may yet review.")
-    highlighted = serializers.IntegerField()
-
-
 class AuditEventSerializer(serializers.ModelSerializer):
     class Meta:
         model = AuditEvent
@@ -113,33 +98,6 @@ class RecordDetail(APIView):
         """A record with the active model's highlights and everyone's work. Admins."""
         case = access.as_admin(request, Case, pk)
         return Response(ChartSerializer(assignments.open_as_admin(access.signed_in(request), case)).data)
-
-
-class ExportCounts(APIView):
-    @extend_schema(responses=ExportCountsSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        """What an export would hold. Admins."""
-        return Response(count_export(access.as_admin(request, Project, pk), access.signed_in(request)))
-
-
-class Export(APIView):
-    @extend_schema(
-        parameters=[ExportOptionsSerializer],
-        responses={(200, kind.content_type): OpenApiTypes.BINARY for kind in FORMATS.values()},
-    )
-    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
-        """Download the project's records, labels, underlinings or highlights. Admins."""
-        project = access.as_admin(request, Project, pk)
-        given = valid(ExportOptionsSerializer, request.query_params)
-        kind = FORMATS[given["format"]]
-        lines = exports.export(access.signed_in(request), project, kind, text=given["text"] == "yes")
-        response = StreamingHttpResponse(lines, content_type=f"{kind.content_type}; charset=utf-8")
-        response["Content-Disposition"] = content_disposition_header(True, kind.file_name) or ""
-        return response
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple:
-        # The format is in the address, so a client may accept only that.
-        return super().perform_content_negotiation(request, force=True)
 
 
 class AuditLog(ListAPIView):

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from annotator.actions import assignments, jobs, reviews, training, underlinings, weak_labels
 from annotator.actions.accounts import author_without_account
-from annotator.actions.imports import import_rows
+from annotator.actions.importing.imports import import_rows
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question
 from annotator.demo.cohort import DemoNote, Patient, generate

@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from django.db import close_old_connections
 
-from annotator.actions import experiments, highlights, jobs, training, uploads, weak_labels
+from annotator.actions import experiments, highlights, jobs, training, weak_labels
+from annotator.actions.importing import undoing, uploads
+from annotator.actions import exports
 from annotator.celery import RUN_JOB, app
 from annotator.jobs.pulse import pulsing
 from annotator.models import Job
@@ -17,6 +19,8 @@ Work = Callable[[jobs.Run], str]
 
 WORK: dict[str, Work] = {
     Job.Kind.IMPORT: uploads.run_import,
+    Job.Kind.UNDO: undoing.run_undoing,
+    Job.Kind.EXPORT: exports.run_export,
     Job.Kind.LABEL: weak_labels.run_labelling,
     Job.Kind.TRAIN: training.run_training,
     Job.Kind.ACTIVATE: highlights.run_activation,

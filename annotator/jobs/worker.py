@@ -9,7 +9,7 @@ from django.conf import settings
 
 from annotator.actions import jobs
 from annotator.actions.training import retrain_where_due
-from annotator.actions.uploads import discard_old_uploads
+from annotator.actions.files import discard_old_files
 from annotator.celery import app
 from annotator.jobs.pulse import pulsing, surviving_outage
 from annotator.jobs.runner import run_job
@@ -28,7 +28,7 @@ def work() -> None:
     def keep_watch() -> None:
         jobs.report_worker(name)
         jobs.recover()
-        discard_old_uploads()
+        discard_old_files()
         retrain_where_due()
 
     keep_watch()

@@ -3,7 +3,8 @@
 from annotator.models.accounts import ApiToken, Invitation, User
 from annotator.models.audit import AuditEvent
 from annotator.models.cases import UNSETTLED, WAITING, Case, Sample, Status
-from annotator.models.documents import Document, Import, Note, Upload, UploadChunk
+from annotator.models.documents import Document, Import, ImportProblem, Note
+from annotator.models.files import Export, ExportChunk, Upload, UploadChunk
 from annotator.models.jobs import Job, Worker
 from annotator.models.projects import Membership, Project, Role
 from annotator.models.questions import Guideline, LabelRule, Question
@@ -22,7 +23,10 @@ __all__ = [
     "Experiment",
     "Guideline",
     "Highlight",
+    "Export",
+    "ExportChunk",
     "Import",
+    "ImportProblem",
     "Invitation",
     "Job",
     "LabelRule",

@@ -1,10 +1,11 @@
 """Who read, changed, searched or exported what, and when."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class AuditEvent(models.Model):
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now, editable=False)
     user = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
     # No constraint: the log outlives what it speaks of.
     project = models.ForeignKey(

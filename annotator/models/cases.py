@@ -1,6 +1,7 @@
 """Where each document stands on a question, and the random samples drawn of them."""
 
 from django.db import models
+from django.utils import timezone
 from django.db.models.functions import Coalesce
 
 
@@ -35,7 +36,7 @@ class Sample(models.Model):
     seed = models.PositiveIntegerField()
     strata = models.JSONField(help_text="Each one's name, size and number drawn.")
     records = models.PositiveIntegerField(help_text="The question's, at the draw.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = ["pk"]

@@ -1,19 +1,7 @@
 """Records, their notes, and how they arrived."""
 
 from django.db import models
-
-
-class Upload(models.Model):
-    """A file waiting to be imported. It lives in the database because workers share no disk."""
-
-    project = models.ForeignKey("Project", models.CASCADE, related_name="uploads")
-    name = models.CharField(max_length=255)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-
-class UploadChunk(models.Model):
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
-    data = models.BinaryField()
+from django.utils import timezone
 
 
 class Import(models.Model):
@@ -23,15 +11,35 @@ class Import(models.Model):
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=255)
     complete = models.BooleanField(default=False)
-    extra_columns = models.JSONField(default=list, help_text="Those kept as the notes' metadata.")
+    extra_columns = models.JSONField(default=list, help_text="Those kept as metadata.")
     records_added = models.PositiveIntegerField(default=0)
     notes_added = models.PositiveIntegerField(default=0)
     notes_known = models.PositiveIntegerField(default=0)
     rows_skipped = models.PositiveIntegerField(default=0)
-    problems = models.JSONField(
-        default=list, help_text="The first rows that were skipped or mended, and why."
-    )
-    created_at = models.DateTimeField(auto_now_add=True)
+    records_matched = models.PositiveIntegerField(default=0, help_text="By rows that have no note.")
+    passes_added = models.PositiveIntegerField(default=0)
+    replaced = models.JSONField(default=dict, help_text="What it changed, as it was, for undoing it.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+
+class ImportProblem(models.Model):
+    """A row that was skipped, or kept with a warning."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="problems")
+    file = models.TextField(blank=True, help_text="Within a zip or folder.")
+    line = models.PositiveIntegerField()
+    record = models.CharField(max_length=200, blank=True, help_text="The id that the row gave.")
+    message = models.TextField()
+    skipped = models.BooleanField()
+
+    class Meta:
+        ordering = ["file", "line", "pk"]
+
+    @property
+    def place(self) -> str:
+        parts = [self.file, f"line {self.line}" if self.line else "", self.record and f"id {self.record}"]
+        place = ", ".join(filter(None, parts)) or "the file"
+        return place if self.file else place[0].upper() + place[1:]
 
 
 class Document(models.Model):
@@ -43,6 +51,7 @@ class Document(models.Model):
     patient_key = models.CharField(max_length=200)
     index_date = models.DateField(null=True)
     codes = models.JSONField(default=list)
+    metadata = models.JSONField(default=dict, help_text="Extra columns of tables without notes.")
     # Notes are only ever added, so this also tells whether work or highlights have seen them all.
     note_count = models.PositiveIntegerField(default=0)
 

@@ -1,11 +1,14 @@
 """Background work. The row is the truth; a queue message only says to look at it."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import", "Import"
+        UNDO = "undo", "Undoing an import"
+        EXPORT = "export", "Export"
         LABEL = "label", "Weak labelling"
         TRAIN = "train", "Training"
         ACTIVATE = "activate", "Switching models"
@@ -34,7 +37,7 @@ class Job(models.Model):
     heartbeat_at = models.DateTimeField(help_text="When it last showed life or, if queued, was announced.")
     cancel_requested = models.BooleanField(default=False)
     message = models.TextField(blank=True, help_text="The result or the failure, in plain words.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

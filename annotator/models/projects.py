@@ -1,6 +1,7 @@
 """A cohort and its members."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -17,7 +18,7 @@ class Project(models.Model):
 
     name = models.CharField(max_length=200, unique=True)
     unit = models.CharField(max_length=10, choices=Unit, default=Unit.PATIENT, help_text="What gets a label.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
 
 class Membership(models.Model):

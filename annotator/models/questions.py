@@ -3,6 +3,7 @@
 import secrets
 
 from django.db import models
+from django.utils import timezone
 
 
 def new_seed() -> int:
@@ -45,7 +46,7 @@ class Question(models.Model):
     retrain_after = models.PositiveIntegerField(null=True, help_text="New answers that start a training run.")
     label_rule = models.ForeignKey("LabelRule", models.SET_NULL, null=True, related_name="+")
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         ordering = ["pk"]
@@ -72,7 +73,7 @@ class Guideline(models.Model):
     version = models.PositiveIntegerField()
     wording = models.CharField(max_length=300)
     text = models.TextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         get_latest_by = "version"
@@ -95,4 +96,4 @@ class LabelRule(models.Model):
         "this question).",
     )
     ignore_context = models.BooleanField(default=False, help_text="Ignore negated and family mentions.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from django.db import models
+from django.utils import timezone
 
 
 class WithoutFile(models.Manager["TrainedModel"]):
@@ -37,7 +38,7 @@ class TrainedModel(models.Model):
         default=dict, help_text="Held-out results by case, to compare later versions."
     )
     setbacks = models.TextField(blank=True, help_text="Where it measured clearly worse than the active one.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     file = models.BinaryField()
 
     objects: ClassVar[WithoutFile] = WithoutFile()
@@ -74,4 +75,4 @@ class Experiment(models.Model):
     question = models.ForeignKey("Question", models.CASCADE, related_name="experiments")
     seed = models.PositiveIntegerField()
     tables = models.JSONField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)

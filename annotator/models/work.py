@@ -1,6 +1,7 @@
 """What people do. Rows are added or marked, never overwritten."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class Task(models.TextChoices):
@@ -27,12 +28,13 @@ class Assignment(models.Model):
     user = models.ForeignKey("User", models.PROTECT, related_name="assignments")
     task = models.CharField(max_length=10, choices=Task)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    imported = models.BooleanField(default=False, help_text="A pass that came with a file.")
     held_until = models.DateTimeField(null=True, help_text="Nobody else is handed the case before then.")
     highlight = models.ForeignKey("Highlight", models.RESTRICT, null=True, related_name="assignments")
     notes_shown = models.PositiveIntegerField(default=0, help_text="The document's notes when last opened.")
     notes_read = models.PositiveIntegerField(default=0, help_text="The document's notes when last finished.")
     draft = models.JSONField(null=True, help_text="What is typed or chosen, and in no answer yet.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -49,7 +51,7 @@ class Mark(models.Model):
     end = models.PositiveIntegerField()
     quote = models.TextField()
     code = models.CharField(max_length=100, blank=True, help_text="Which one, in a coding question.")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
     removed_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -86,7 +88,7 @@ class Review(models.Model):
     active_seconds = models.FloatField(default=0)
     saw_full_text = models.BooleanField(default=False)
     note_count = models.PositiveIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
 
     class Meta:
         ordering = ["pk"]

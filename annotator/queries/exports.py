@@ -70,6 +70,7 @@ def _document(document: Document, notes: dict[int, Note], text: bool) -> Json:
         "patient": document.patient_key,
         "index_date": document.index_date and document.index_date.isoformat(),
         "codes": document.codes,
+        **({"metadata": document.metadata} if text else {}),
         "notes": [
             {"id": note.key, "date": note.date or None, "type": note.note_type}
             | ({"metadata": note.metadata, "sections": note.sections, "text": note.text} if text else {})
@@ -113,7 +114,7 @@ def _work(case: Case, notes: dict[int, Note], text: bool) -> Json:
                 u.end,
                 u.code,
                 author=a.user.username,
-                origin=a.task if a.user.is_active else "import",
+                origin="import" if a.imported else a.task,
             )
             for a in assignments
             for u in a.underlinings.all()

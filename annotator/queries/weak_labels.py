@@ -74,7 +74,10 @@ def judge_for(rule: LabelRule) -> Callable[[Case, list[Note]], Verdict]:
     def by_column(case: Case, notes: list[Note]) -> Verdict:
         if not rule.pattern:
             return Verdict(case.imported_label, "imported as positive")
-        cells = {note.metadata.get(name, "").strip().lower() for note in notes for name in columns}
+        # A table about the whole record overrides what came with its notes.
+        own = [case.document.metadata] if case.document.metadata.keys() & columns else []
+        rows = own or [note.metadata for note in notes]
+        cells = {row.get(name, "").strip().lower() for row in rows for name in columns}
         labels = [LABELS[cell] for cell in cells if cell in LABELS]
         return Verdict(any(labels) if labels else None, f"{rule.pattern} is positive")
 

@@ -6,12 +6,14 @@ from django.utils import timezone
 
 from annotator import access
 from annotator.formats import notes
-from annotator.formats.exports import FORMATS
+from annotator.actions.exports import FORMATS
+from django.db.models import Count
 from annotator.models import Job, Project, Role
 from annotator.queries.exports import count_export
 from annotator.views.loop import loop_of
 from annotator.views.pages import last_job, page_of, project_page
 
+PROBLEMS_SHOWN = 50
 ROLES = {
     Role.ADMIN: "imports, trains, exports and invites",
     Role.ANNOTATOR: "underlines evidence",
@@ -36,7 +38,8 @@ def home(request: HttpRequest, pk: int) -> HttpResponse:
 
 def imports(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.as_admin(request, Project, pk)
-    job = last_job(project.jobs.all(), Job.Kind.IMPORT)
+    job = last_job(project.jobs.all(), Job.Kind.IMPORT, Job.Kind.UNDO)
+    done = project.imports.filter(complete=True).defer("replaced").annotate(problem_count=Count("problems"))
     return project_page(
         request,
         "projects/import.html",
@@ -44,7 +47,7 @@ def imports(request: HttpRequest, pk: int) -> HttpResponse:
         fields=notes.FIELDS,
         job=job,
         kept=job and project.uploads.filter(pk=job.arguments.get("upload")).first(),
-        imports=project.imports.filter(complete=True).order_by("-pk"),
+        imports=[(each, each.problems.all()[:PROBLEMS_SHOWN] if each.problem_count else []) for each in done.order_by("-pk")],
     )
 
 
@@ -62,12 +65,15 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
 
 def export(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.as_admin(request, Project, pk)
+    user = access.signed_in(request)
     return project_page(
         request,
         "projects/export.html",
         project,
-        counts=count_export(project, access.signed_in(request)),
+        counts=count_export(project, user),
         formats=FORMATS,
+        job=last_job(project.jobs.filter(user=user), Job.Kind.EXPORT),
+        files=project.exports.filter(job__user=user, job__state=Job.State.DONE).order_by("-pk"),
     )
 
 

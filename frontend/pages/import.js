@@ -4,7 +4,16 @@ import { call } from "../api.js";
 import { element, find, findAll } from "../dom.js";
 import { attempt, showProblem, valuesOf } from "../forms.js";
 
-/** @typedef {{header: string[], columns: Record<string, string | null>, rows: string[][], problem: string | null}} Preview */
+/**
+ * @typedef {object} Preview
+ * @property {string} format
+ * @property {string[]} header
+ * @property {Record<string, string | null>} columns
+ * @property {string[][]} rows
+ * @property {string | null} problem
+ * @property {string[]} warnings
+ * @property {{name: string, title: string, options: Record<string, string>}[]} choices
+ */
 
 findAll("#import", HTMLFormElement).forEach(setUp);
 
@@ -33,12 +42,15 @@ function setUp(form) {
       // Choosing the same file again, once mended, must count as a change.
       chooser.value = "";
     }
-    await preview({ date_order: valuesOf(form).date_order });
+    find("#choices").replaceChildren();
+    await preview({});
   }
 
   form.addEventListener("change", (event) => {
     const file = event.target === chooser && chooser.files?.[0];
-    const values = valuesOf(form);
+    // Another sheet has other columns.
+    const isSheet = event.target instanceof HTMLSelectElement && event.target.name === "sheet";
+    const values = { ...valuesOf(form), ...(isSheet && { columns: {} }) };
     turn = turn.then(() => attempt(form, () => (file ? send(file) : preview(values))));
   });
   form.addEventListener("submit", (event) => {
@@ -54,7 +66,19 @@ function setUp(form) {
  * @param {HTMLFormElement} form
  * @param {Preview} preview
  */
-function show(form, { header, columns, rows, problem }) {
+function show(form, { format, header, columns, rows, problem, warnings, choices }) {
+  const answers = valuesOf(form);
+  const fields = find("#columns", HTMLFieldSetElement);
+  fields.hidden = fields.disabled = !Object.keys(columns).length;
+  find("#format").textContent = format;
+  find("#warnings").replaceChildren(...warnings.map((text) => element("p", { className: "notice" }, text)));
+  // A question that has been answered stays, though it may no longer be asked.
+  for (const { name, title, options } of choices.filter((choice) => !(choice.name in answers))) {
+    const offered = Object.entries(options).map(([value, label]) => new Option(label, value));
+    const select = element("select", { name }, new Option("Tell from the file", ""), ...offered);
+    select.dataset.blank = "null";
+    find("#choices").append(element("label", { className: "field wide" }, title, select));
+  }
   find("#rows").replaceChildren(
     element("thead", {}, element("tr", {}, ...header.map((name) => element("th", {}, name)))),
     element(

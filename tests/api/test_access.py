@@ -34,6 +34,8 @@ RULES = {
     **dict.fromkeys(["record", "api:record"], ("case", ADMIN)),
     **dict.fromkeys(["api:upload-preview", "api:upload-import"], ("upload", ADMIN)),
     **dict.fromkeys(["api:job", "api:cancel"], ("job", ADMIN)),
+    **dict.fromkeys(["api:import-summary", "api:undo"], ("import", ADMIN)),
+    "api:export-file": ("export", OWNER),
     "api:member": ("membership", ADMIN),
     "api:invitation": ("invitation", ADMIN),
     "api:activate": ("model", ADMIN),
@@ -58,12 +60,14 @@ def test_every_route_has_a_rule():
 
 
 def test_every_route_admits_exactly_whom_it_should(study):
-    owner, project = study.member("reviewer"), study.project.pk
+    owner, project = study.member("reviewer", "admin"), study.project.pk
     ids = {
         "project": project,
         "question": study.question.pk,
         "case": study.question.cases.first().pk,
         "upload": study.upload(b"text\nA note"),
+        "import": study.project.imports.get().pk,
+        "export": owner.run(f"projects/{project}/export/").pk,
         "job": Job.objects.first().pk,
         "membership": study.member("reviewer").user.memberships.get().pk,
         "invitation": study.admin.post(f"projects/{project}/invitations/", roles=["admin"])["id"],

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from annotator.actions import jobs, staging
-from annotator.actions.imports import import_rows
+from annotator.actions import jobs
+from annotator.actions.importing import staging
+from annotator.actions.importing.imports import import_rows
 from annotator.formats.notes import Options, read_notes
 from annotator.jobs.runner import execute
 from annotator.models import Document, Import, Job, Note, Upload

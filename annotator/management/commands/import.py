@@ -1,30 +1,33 @@
 """chartlight import"""
 
 from argparse import ArgumentParser
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from annotator.actions import jobs
-from annotator.actions.imported_work import UNNAMED_CODING
-from annotator.actions.imports import import_rows, read_with_progress
+from annotator.actions.importing.imports import import_file
+from annotator.actions.importing.work import UNNAMED_CODING
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question, find_question
 from annotator.formats import notes
+from annotator.formats.archive import is_archive
+from annotator.formats.cells import storable
 from annotator.jobs.runner import execute_here
 from annotator.management.base import PlainCommand
 from annotator.management.database import migrate
-from annotator.models import Import, Job, Project, Question
+from annotator.models import ImportProblem, Job, Project, Question
 from modeling.errors import Refusal
 
 PROBLEMS_SHOWN = 20
 
 
 class Command(PlainCommand):
-    help = "Import notes from files, creating the project if need be."
+    help = "Import notes, tables about records or an archive, creating the project if need be."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project")
-        parser.add_argument("files", nargs="+", type=Path, metavar="file")
+        parser.add_argument("files", nargs="+", type=Path, metavar="file", help="or a folder")
         parser.add_argument("--question", help="the question that the files' labels and spans belong to")
         parser.add_argument(
             "--code-system",
@@ -32,26 +35,41 @@ class Command(PlainCommand):
             help="a new question's codes; none makes it yes or no",
         )
         parser.add_argument("--unit", choices=Project.Unit.values, help="what gets a label, in a new project")
-        parser.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
+        for choice in notes.CHOICES:
+            answers = "; ".join(f"{value}: {label}" for value, label in choice.options.items())
+            parser.add_argument(
+                f"--{choice.name.replace('_', '-')}", choices=list(choice.options) or None, help=answers or "by name"
+            )
         for field, title in notes.FIELDS.items():
             parser.add_argument(f"--{field.replace('_', '-')}-column", metavar="NAME", help=title.lower())
 
     def handle(self, *, project: str, files: list[Path], question: str | None, **given: Any) -> None:
         migrate()
         found = Project.objects.filter(name=project).first()
-        unit = found.unit if found else given["unit"] or Project.Unit.PATIENT.value
+        unit: Any = found.unit if found else given["unit"] or Project.Unit.PATIENT.value
         if given["unit"] not in (None, unit):
             raise Refusal(f"The unit of “{project}” is the {unit}, and cannot be changed.")
         columns = {f: given[f"{f}_column"] for f in notes.FIELDS if given[f"{f}_column"] is not None}
-        options = notes.Options(columns=columns, date_order=given["date_order"], unit=unit)  # type: ignore[arg-type]
+        options = notes.Options(columns, unit=unit, **{each.name: given[each.name] for each in notes.CHOICES})
         # A mistyped name or a wrong file should not leave an empty project behind.
-        first_rows = [_first_row(path, options) for path in files]
+        firsts = {path: self._first_row(path, options) for path in files}
+        # Tables about records go last, so that their ids have something to match.
+        files = sorted(files, key=lambda path: isinstance(firsts[path], notes.RecordRow))
         target = found or create_project(None, name=project, unit=unit)
         system = given["code_system"]
         question = question or (UNNAMED_CODING["text"] if system not in (None, "none") else None)
-        asked = self._question(target, question, system, first_rows[0]) if question else None
+        asked = self._question(target, question, system, firsts[files[0]]) if question else None
         for path in files:
             self._import(target, asked, path, options)
+
+    def _first_row(self, path: Path, options: notes.Options) -> notes.Item | None:
+        if is_archive(path):
+            return None
+        try:
+            rows = islice(notes.read_notes(path, options), PROBLEMS_SHOWN)
+            return next((row for row in rows if not isinstance(row, notes.Problem)), None)
+        except Refusal as refusal:
+            raise Refusal(f"{path}: {refusal}") from refusal
 
     def _question(self, project: Project, text: str, system: str | None, row: object) -> Question:
         if found := find_question(project, text):
@@ -63,30 +81,18 @@ class Command(PlainCommand):
             system = Question.CodeSystem.OWN
         return create_question(None, project, text=text, code_system="" if system == "none" else system or "")
 
-    def _import(
-        self, project: Project, question: Question | None, path: Path, options: notes.Options
-    ) -> None:
+    def _import(self, project: Project, question: Question | None, path: Path, options: notes.Options) -> None:
         run = jobs.begin_here(Job.Kind.IMPORT, project, question)
         try:
-            execute_here(run, lambda run: import_rows(run, path.name, read_with_progress(run, path, options)))
+            execute_here(run, lambda run: import_file(run, storable(path.resolve().name), path, options))
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from refusal
-        problems = Import.objects.get(job=run.job).problems
+        problems = ImportProblem.objects.filter(source__job=run.job)
         for problem in problems[:PROBLEMS_SHOWN]:
-            outcome = "skipped" if problem["skipped"] else "kept"
-            self.say(f"{path}, line {problem['line']} ({outcome}): {problem['message']}")
-        if len(problems) > PROBLEMS_SHOWN:
-            self.say("The project's Import page lists more.")
+            self.say(f"{path}: {problem.place} ({'skipped' if problem.skipped else 'kept'}): {problem.message}")
+        if problems.count() > PROBLEMS_SHOWN:
+            self.say("The project's Import page has the whole list.")
         self.stdout.write(f"{path}: {run.job.message}")
-
-
-def _first_row(path: Path, options: notes.Options) -> notes.Item | None:
-    if path.exists() and not path.is_file():
-        raise Refusal(f"{path} is a folder or a pipe. Name a saved file.")
-    try:
-        return next(notes.read_notes(path, options), None)
-    except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from refusal
 
 
 def _is_coded_report(row: notes.NoteRow) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import waitress
 from django.conf import settings
 
-from annotator.actions.uploads import MAX_BYTES
+from annotator.actions.importing.uploads import MAX_BYTES
 from annotator.demo.install import install_demo
 from annotator.jobs.supervisor import supervised_worker
 from annotator.management.base import PlainCommand

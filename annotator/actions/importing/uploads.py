@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -12,22 +13,21 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions import jobs
+from annotator.actions.archives import objection_to_archive
 from annotator.actions.audit import audit
-from annotator.actions.imports import import_rows, read_with_progress
+from annotator.actions.importing.imports import import_file
+from annotator.actions.files import CHUNK_BYTES, read_chunks, write_chunks
+from annotator.formats.archive import is_archive
 from annotator.formats import notes
 from annotator.models import Job, Project, Question, Upload, UploadChunk, User
 from modeling.errors import Refusal
 
 MAX_BYTES = 2**31
-CHUNK_BYTES = 2**22
-KEPT_FOR = timedelta(days=1)
 
 
 def store_upload(user: User, project: Project, *, name: str, file: IO[bytes]) -> Upload:
     upload = Upload.objects.create(project=project, name=name)
-    # A transaction for each chunk, so that a large file does not hold up people's saves.
-    while data := file.read(CHUNK_BYTES):
-        UploadChunk.objects.create(upload=upload, data=data)
+    write_chunks(upload, iter(partial(file.read, CHUNK_BYTES), b""))
     audit(user, project.pk, "file.upload", upload=upload.pk)
     return upload
 
@@ -35,6 +35,8 @@ def store_upload(user: User, project: Project, *, name: str, file: IO[bytes]) ->
 def preview_upload(user: User, upload: Upload, options: notes.Options) -> notes.Preview:
     audit(user, upload.project_id, "file.read", upload=upload.pk)
     with _on_disk(upload) as path:
+        if is_archive(path):
+            return notes.Preview("A Chartlight archive", problem=objection_to_archive(upload.project))
         return notes.preview(path, options)
 
 
@@ -50,21 +52,16 @@ def run_import(run: jobs.Run) -> str:
     if upload is None:
         raise Refusal("The uploaded file is no longer kept. Choose it again.")
     with _on_disk(upload) as path:
-        message = import_rows(run, upload.name, read_with_progress(run, path, notes.Options(**arguments)))
+        message = import_file(run, upload.name, path, notes.Options(**arguments))
     upload.delete()
     return message
-
-
-def discard_old_uploads() -> None:
-    old = Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
-    old.exclude(project__jobs__state__in=Job.UNFINISHED).delete()
 
 
 @contextmanager
 def _on_disk(upload: Upload) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "upload"
+        # A text file's name is its record's id.
+        path = Path(folder) / upload.name.encode()[-240:].decode(errors="ignore")
         with path.open("wb") as file:
-            for pk in list(upload.chunks.order_by("pk").values_list("pk", flat=True)):
-                file.write(UploadChunk.objects.get(pk=pk).data)
+            file.writelines(read_chunks(upload))
         yield path

@@ -1,0 +1,137 @@
+"""A whole project as one file, and back. Rows get new ids on their way in."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from django.db.models import Model, Q
+
+from annotator import models
+from annotator.actions import jobs
+from annotator.actions.audit import audit
+from annotator.actions.files import CHUNK_BYTES
+from annotator.actions.locks import lock
+from annotator.actions.tables import all_or_nothing, insert, rows_of, snapshot, stored_fields
+from annotator.formats.archive import Archive, Json, open_archive, write_archive
+from annotator.models import Project, Question, User
+from modeling.errors import Refusal
+
+# Each after those that it refers to, with its way to the project.
+TABLES: dict[type[Model], str] = {
+    models.Import: "project",
+    models.ImportProblem: "source__project",
+    models.Document: "project",
+    models.Note: "source__project",
+    models.Question: "project",
+    models.Guideline: "question__project",
+    models.LabelRule: "question__project",
+    models.Sample: "question__project",
+    models.Case: "question__project",
+    models.TrainedModel: "question__project",
+    models.Experiment: "question__project",
+    models.Highlight: "case__question__project",
+    models.Assignment: "case__question__project",
+    models.Underlining: "assignment__case__question__project",
+    models.Rejection: "assignment__case__question__project",
+    models.Review: "assignment__case__question__project",
+}
+# A question is stored before these, which refer back to it.
+LATER = {"label_rule_id": models.LabelRule, "active_model_id": models.TrainedModel}
+
+
+def archive_bytes(project: Project) -> Iterator[bytes]:
+    with tempfile.TemporaryFile() as file:
+        with snapshot():
+            write_archive(file, {"kind": "project", "name": project.name, "unit": project.unit}, _tables(project))
+        file.seek(0)
+        yield from iter(partial(file.read, CHUNK_BYTES), b"")
+
+
+def objection_to_archive(project: Project) -> str | None:
+    if project.questions.exists() or project.imports.filter(complete=True).exists():
+        return "An archive is a whole project. Import it into a new, empty one."
+    return None
+
+
+def import_archive(run: jobs.Run, path: Path) -> str:
+    project = run.job.project
+    run.progress("Restoring the archive", 0, 0)
+    with open_archive(path) as archive, all_or_nothing():
+        lock(project)
+        if archive.header["kind"] != "project":
+            raise Refusal("This is a backup of a whole server. Use `chartlight restore`.")
+        if objection := objection_to_archive(project):
+            raise Refusal(objection)
+        Project.objects.filter(pk=project.pk).update(unit=Project.Unit(archive.header["unit"]))
+        counts = _Loader(archive, project).load()
+        run.confirm()
+        audit(run.job.user, project.pk, "project.import-archive")
+    return f"Restored the project. Records: {counts[models.Document]:,}; questions: {counts[Question]:,}."
+
+
+def _tables(project: Project) -> Iterator[tuple[str, Iterator[Json]]]:
+    authors = models.Assignment.objects.filter(case__question__project=project).values("user")
+    people = User.objects.filter(Q(pk__in=authors) | Q(pk__in=project.memberships.values("user")))
+    roles = dict(project.memberships.values_list("user", "roles"))
+    yield "user", (row | {"roles": roles.get(row["id"], [])} for row in people.values("id", "username", "name"))
+    for model, path in TABLES.items():
+        rows = model._base_manager.filter(**{path: project})
+        if model is models.Import or hasattr(model, "source_id"):
+            rows = rows.filter(**{"complete" if model is models.Import else "source__complete": True})
+        yield model.__name__.lower(), rows_of(rows)
+
+
+class _Loader:
+    def __init__(self, archive: Archive, project: Project) -> None:
+        self._archive, self._project = archive, project
+        self._ids: dict[type[Model], dict[int, int]] = defaultdict(dict)
+
+    def load(self) -> dict[type[Model], int]:
+        for row in self._archive.rows("user"):
+            self._ids[User][row["id"]] = self._person(row).pk
+        for model in TABLES:
+            old: list[int] = []
+            rows = (self._renumbered(model, row, old) for row in self._archive.rows(model.__name__.lower()))
+            new = list(insert(model, rows))
+            self._ids[model] = dict(zip(old, new, strict=True))
+        for row in self._archive.rows("question"):
+            later = {name: row[name] and self._ids[model][row[name]] for name, model in LATER.items()}
+            Question.objects.filter(pk=self._ids[Question][row["id"]]).update(**later)
+        return {model: len(ids) for model, ids in self._ids.items()}
+
+    def _person(self, row: Json) -> User:
+        """Without a password, and never someone who has an account here: the name may be another person's."""
+        username = row["username"]
+        taken = User.objects.filter(username__iexact=username).first()
+        if taken and username.startswith("("):
+            return taken
+        names = (f"{username}-{number}" for number in range(2, 10**6))
+        while taken:
+            taken = User.objects.filter(username__iexact=(username := next(names))).first()
+        person = User.objects.create(username=username, name=row["name"], is_active=False, password="!")
+        if roles := [role for role in models.Role.values if role in row["roles"]]:
+            self._project.memberships.create(user=person, roles=roles)
+        return person
+
+    def _renumbered(self, model: type[Model], row: Json, old: list[int]) -> Json:
+        old.append(row.pop("id"))
+        for field in stored_fields(model):
+            name, target = field.attname, field.related_model
+            if target is Project:
+                row[name] = self._project.pk
+            elif target is models.Job or name in LATER:
+                row[name] = None
+            elif isinstance(target, type) and row[name] is not None:
+                row[name] = self._ids[target][row[name]]
+        if model is models.Highlight:
+            for passage in (*row["passages"], *row["reserve"]):
+                passage["note"] = self._ids[models.Note][passage["note"]]
+        elif model is models.TrainedModel:
+            cases = self._ids[models.Case]
+            row["outcomes"] = {cases[int(pk)]: each for pk, each in row["outcomes"].items() if int(pk) in cases}
+        elif model is models.Import:
+            # Its ids are the old install's, so the import can no longer be undone.
+            row["replaced"] = {}
+        return row

@@ -1,0 +1,131 @@
+"""Importing notes: all of a file or none of it, without keeping other people waiting."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.template.defaultfilters import pluralize
+
+from annotator.actions import jobs
+from annotator.actions.archives import import_archive
+from annotator.actions.audit import audit
+from annotator.actions.code_lists import adopt_codes
+from annotator.actions.highlights import catch_up
+from annotator.actions.importing.staging import Staging
+from annotator.actions.importing.work import question_for_labels, store_labels, store_passes
+from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.questions import open_cases
+from annotator.actions.weak_labels import relabel
+from annotator.formats.archive import is_archive
+from annotator.formats.notes import Item, Options, Problem, read_notes
+from annotator.models import Document, Import, Note, Project, Question
+from modeling.errors import Refusal
+
+
+def import_file(run: jobs.Run, name: str, path: Path, options: Options) -> str:
+    if is_archive(path):
+        return import_archive(run, path)
+    rows = read_notes(path, options, lambda done, total: run.progress("Reading the file", done, total))
+    return import_rows(run, name, rows)
+
+
+def import_rows(run: jobs.Run, name: str, rows: Iterable[Item]) -> str:
+    """Add the rows, then bring weak labels and highlights up to date."""
+    # An earlier attempt may have stored the rows and died before the rest.
+    record = Import.objects.filter(job=run.job, complete=True).first() or _store(run, name, rows)
+    only_adds = not record.notes_known and not record.records_matched
+    bring_up_to_date(run, **{"document__in": record.notes.values("document")} if only_adds else {})
+    return describe(record)
+
+
+def bring_up_to_date(run: jobs.Run, **changed: object) -> None:
+    run.cancellable = False
+    for question in run.job.project.questions.filter(locked_at=None):
+        relabel(run, question, question.cases.filter(**changed))
+        catch_up(run, question)
+
+
+def count_notes(documents: QuerySet[Document]) -> None:
+    notes = Note.objects.filter(document=OuterRef("pk"), source__complete=True).values("document")
+    documents.update(note_count=Coalesce(Subquery(notes.annotate(count=Count("pk")).values("count")), 0))
+
+
+def discard_incomplete(project: Project, **only: int) -> None:
+    for record in project.imports.filter(complete=False, **only):
+        for rows in (record.notes.only("pk"), record.documents.only("pk"), record.problems.order_by()):
+            while ids := list(rows.values_list("pk", flat=True)[:2000]):
+                rows.filter(pk__in=ids).delete()
+        record.delete()
+
+
+def _store(run: jobs.Run, name: str, rows: Iterable[Item]) -> Import:
+    project = run.job.project
+    discard_incomplete(project)
+    record = Import.objects.create(project=project, job=run.job, name=name[:255])
+    ambiguous = run.job.question is None and project.questions.count() > 1
+    try:
+        staging = Staging(record, run.confirm)
+        for row in rows:
+            if ambiguous and not isinstance(row, Problem) and (row.label is not None or staging.passes):
+                raise _which_question()
+            staging.take(row)
+        staging.finish()
+        if ambiguous and staging.passes:
+            raise _which_question()
+        if not record.notes_added + record.notes_known + record.records_matched:
+            first = record.problems.first()
+            cause = f" {first.place}: {first.message}" if first else ""
+            raise Refusal(f"The file has no notes, and names no record of the project.{cause}")
+        run.progress("Saving", 0, 0)
+        _reveal(run, project, staging)
+    except BaseException:
+        discard_incomplete(project, pk=record.pk)
+        raise
+    return record
+
+
+@transaction.atomic
+def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
+    """Everything that people can see changes here, in one transaction."""
+    lock(project)
+    run.confirm()
+    record = staging.record
+    record.complete = True
+    record.save()
+    staging.change_what_was_there()
+    count_notes(Document.objects.filter(pk__in=record.notes.values("document")))
+    for question in project.questions.filter(locked_at=None):
+        if question.pk == run.job.question_id and question.code_system == Question.CodeSystem.OWN:
+            adopt_codes(question)
+        open_cases(question)
+    has_labels = any(facts.label is not None for facts in staging.facts.values())
+    if has_labels or staging.passes:
+        question = question_for_labels(run.job, coded=staging.has_coded_spans)
+        take_turn_to_change(question)
+        record.replaced["labels"] = store_labels(question, staging.facts) if has_labels else {}
+        record.passes_added = store_passes(question, staging.passes)
+    record.save()
+    run.confirm()
+    audit(run.job.user, project.pk, "notes.import", **{"import": record.pk})
+
+
+def _which_question() -> Refusal:
+    return Refusal("The file has labels or underlinings. Say which question they belong to.")
+
+
+def describe(record: Import) -> str:
+    added = f"{_count(record.notes_added, 'note')} and {_count(record.records_added, 'record')}"
+    parts = {
+        f"Added {added}.": record.notes_added + record.notes_known,
+        f"Already there: {_count(record.notes_known, 'note')}.": record.notes_known,
+        f"Matched {_count(record.records_matched, 'record')}.": record.records_matched,
+        f"Finished underlining passes: {record.passes_added:,}.": record.passes_added,
+        f"Skipped: {_count(record.rows_skipped, 'row')}.": record.rows_skipped,
+    }
+    return " ".join(part for part, count in parts.items() if count)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{pluralize(number)}"

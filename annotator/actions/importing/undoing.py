@@ -1,0 +1,98 @@
+"""Taking back the latest import, unless that would take anyone's work with it."""
+
+from datetime import date
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.db.models.functions import Least
+
+from annotator.actions import jobs
+from annotator.actions.audit import audit
+from annotator.actions.cases import update_cases
+from annotator.actions.code_lists import mark_coded
+from annotator.actions.importing.facts import change_documents, in_batches
+from annotator.actions.importing.imports import bring_up_to_date, count_notes, discard_incomplete
+from annotator.actions.locks import lock
+from annotator.models import Assignment, Case, Document, Highlight, Import, Job, Note, Rejection, Review, Sample, Underlining, User
+from modeling.errors import Refusal
+
+
+@transaction.atomic
+def start_undoing(user: User, record: Import) -> Job:
+    _check(record)
+    return jobs.enqueue(user, Job.Kind.UNDO, record.project, None, record=record.pk)
+
+
+def run_undoing(run: jobs.Run) -> str:
+    project = run.job.project
+    # An earlier attempt may have hidden the import and died before the rest.
+    if record := project.imports.filter(pk=run.job.arguments["record"], complete=True).first():
+        run.progress("Undoing", 0, 0)
+        _hide(run, record)
+    discard_incomplete(project)
+    bring_up_to_date(run)
+    return "The import is undone."
+
+
+def _check(record: Import) -> None:
+    project, since = record.project, record.created_at
+    if not record.complete or project.imports.filter(complete=True, pk__gt=record.pk).exists():
+        raise Refusal("Only the latest import can be undone. Undo the later ones first.")
+    if not record.replaced:
+        raise Refusal("The import came with an archive, so it stays.")
+    if project.questions.filter(locked_at__gt=since).exists():
+        raise Refusal("A question has been locked since, so the import stays.")
+    if Sample.objects.filter(question__project=project, created_at__gt=since).exists():
+        raise Refusal("A random sample has been drawn since, so the import stays.")
+    theirs = Assignment.objects.filter(imported=False, case__document__in=record.notes.values("document"))
+    later = {"assignment__in": theirs, "created_at__gt": since}
+    if (
+        theirs.filter(Q(finished_at__gt=since) | Q(draft__isnull=False)).exists()
+        or Review.objects.filter(**later).exists()
+        or any(kind.objects.filter(assignment__in=theirs, note__source=record).exists() for kind in (Underlining, Rejection))
+    ):
+        raise Refusal("People have worked on this import's records, so it stays.")
+
+
+@transaction.atomic
+def _hide(run: jobs.Run, record: Import) -> None:
+    project, since = record.project, record.created_at
+    grown = Document.objects.filter(pk__in=record.notes.values("document"))
+    opened = Assignment.objects.filter(case__document__in=grown)
+    # With these held, no work arrives between the check and the change.
+    for row in (project, *project.questions.all()):
+        lock(row)
+    list(opened.select_for_update(of=["self"]).values_list("pk"))
+    _check(record)
+    Import.objects.filter(pk=record.pk).update(complete=False)
+    count_notes(grown)
+    _restore(record)
+
+    imported = Assignment.objects.filter(imported=True, case__question__project=project)
+    Underlining.objects.filter(assignment__in=imported, created_at__gt=since).delete()
+    imported.filter(created_at__gt=since).delete()
+    Case.objects.filter(document__source=record).delete()
+    stale = Highlight.objects.filter(case__document__in=grown, note_count__gt=F("case__document__note_count"))
+    opened.filter(highlight__in=stale).update(highlight=None)
+    stale.delete()
+    for pk, count in opened.values_list("pk", "case__document__note_count"):
+        opened.filter(pk=pk).update(notes_read=Least("notes_read", count), notes_shown=Least("notes_shown", count))
+    for question in project.questions.filter(locked_at=None).exclude(code_system=""):
+        mark_coded(question)
+    run.confirm()
+    audit(run.job.user, project.pk, "notes.undo-import", **{"import": record.pk})
+
+
+def _restore(record: Import) -> None:
+    documents = record.replaced["documents"]
+    for batch in in_batches(record.project, list(map(int, documents))):
+        before = ((document, *documents[str(document.pk)]) for document in batch)
+        change_documents(
+            record.project,
+            [(document, [codes, day and date.fromisoformat(day), rest]) for document, codes, day, rest in before],
+        )
+    for pk, metadata in record.replaced["notes"].items():
+        Note.objects.filter(pk=pk).update(metadata=metadata)
+    labels = record.replaced.get("labels", {})
+    for value in (True, False, None):
+        update_cases([int(pk) for pk, label in labels.items() if label is value], imported_label=value)

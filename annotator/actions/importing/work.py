@@ -1,0 +1,80 @@
+"""Labels and underlinings that arrive with the notes."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+
+from django.utils import timezone
+
+from annotator.actions.accounts import author_without_account
+from annotator.actions.cases import update_cases
+from annotator.actions.questions import create_question
+from annotator.actions.importing.facts import Facts
+from annotator.actions.importing.staging import Passes
+from annotator.models import Assignment, Job, LabelRule, Note, Question, Task, Underlining
+from annotator.queries.codes import CodeList
+from modeling.errors import Refusal
+
+UNNAMED_QUESTION = "Is this record a positive?"
+UNNAMED_CODING = {"text": "Which codes apply?", "code_system": Question.CodeSystem.OWN}
+
+
+def question_for_labels(job: Job, *, coded: bool) -> Question:
+    """The question that was named, or the project's only one, or a new one that an admin can reword."""
+    named = job.project.questions.filter(**{"pk": job.question_id} if job.question_id else {}).first()
+    return named or create_question(
+        job.user, job.project, **UNNAMED_CODING if coded else {"text": UNNAMED_QUESTION}
+    )
+
+
+def store_labels(question: Question, facts: Mapping[int, Facts]) -> dict[int, bool | None]:
+    """They become the weak labels, unless the admin has chosen another source. Returns those replaced.
+
+    One positive note makes a record positive, so "no" replaces "yes" only where it is said of every note.
+    """
+    if question.is_coding:
+        raise Refusal("The file has yes-or-no labels, but the question asks for codes. Leave that column out.")
+    changed, replaced = defaultdict(list), {}
+    cases = question.cases.values_list("pk", "document", "imported_label", "document__note_count")
+    for pk, document, before, notes in cases:
+        given = facts.get(document)
+        if given and given.label not in (None, before) and (not before or given.labelled_notes >= notes):
+            changed[given.label].append(pk)
+            replaced[pk] = before
+    for label, ids in changed.items():
+        update_cases(ids, imported_label=label)
+    rule = LabelRule.objects.create(question=question, source=LabelRule.Source.COLUMN)
+    if not Question.objects.filter(pk=question.pk, label_rule=None).update(label_rule=rule):
+        rule.delete()
+    return replaced
+
+
+def store_passes(question: Question, passes: Passes) -> int:
+    """Each author's spans are a finished pass over the notes that they came with. Returns how many are new."""
+    listed, author_called, added = CodeList(question), cache(author_without_account), 0
+
+    def spelled(code: str) -> str:
+        if question.is_coding and not code:
+            raise Refusal("The question asks for codes, so each underlining must have one.")
+        return listed.checked(code) if question.is_coding else ""
+
+    for (document, name), by_note in passes.items():
+        case = question.cases.get(document=document)
+        # The project's own export, brought back, must not double its members' work.
+        if case.assignments.filter(user__username=name, imported=False).exists():
+            continue
+        assignment, is_new = case.assignments.get_or_create(
+            user=author_called(name or "Imported"),
+            task=Task.UNDERLINE,
+            defaults={"state": Assignment.State.FINISHED, "finished_at": timezone.now(), "imported": True},
+        )
+        added += is_new
+        assignment.notes_read = max(assignment.notes_read, len(by_note))
+        assignment.save(update_fields=["notes_read"])
+        underlinings = [
+            Underlining(assignment=assignment, note=note, start=start, end=end, quote=note.text[start:end], code=spelled(code))
+            for note in Note.objects.filter(document=document, key__in=by_note)
+            for start, end, code in sorted(by_note[note.key])
+        ]
+        Underlining.objects.bulk_create(underlinings, ignore_conflicts=True)
+    return added

@@ -1,0 +1,78 @@
+"""Database tables as a zip: a header, and a file of JSON Lines for each table."""
+
+import base64
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import IO, Any
+
+from annotator.formats.reading.files import check_size
+from modeling.errors import Refusal
+
+VERSION = 1
+HEADER = "chartlight-archive.json"
+# A row holds a whole model.
+LONGEST_LINE = 2**30
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError, TypeError)
+
+Json = dict[str, Any]
+
+
+def write_archive(file: IO[bytes], header: Json, tables: Iterable[tuple[str, Iterable[Json]]]) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(HEADER, json.dumps({"format": VERSION, **header}))
+        for name, rows in tables:
+            with archive.open(f"{name}.jsonl", "w", force_zip64=True) as member:
+                member.writelines(json.dumps(row, default=_as_text).encode() + b"\n" for row in rows)
+
+
+def is_archive(path: Path) -> bool:
+    """By its first member's name, which a zip gives at a fixed place."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(30 + len(HEADER))
+    return start.startswith(b"PK") and start.endswith(HEADER.encode())
+
+
+class Archive:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        with _damage(), archive.open(HEADER) as member:
+            self.header: Json = dict(json.loads(member.read(10_000)))
+        if self.header.get("format") != VERSION:
+            raise Refusal("This archive was made by a newer Chartlight. Upgrade first.")
+
+    def rows(self, table: str) -> Iterator[Json]:
+        with _damage(), self._archive.open(f"{table}.jsonl") as member:
+            while line := member.readline(LONGEST_LINE):
+                yield json.loads(line)
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    with _damage():
+        archive = zipfile.ZipFile(path)
+    with archive:
+        check_size(packed=path.stat().st_size, unpacked=sum(entry.file_size for entry in archive.infolist()))
+        yield Archive(archive)
+
+
+def damaged() -> Refusal:
+    return Refusal("The archive is damaged or cut short. Copy or make it again.")
+
+
+@contextmanager
+def _damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise damaged() from error
+
+
+def _as_text(value: date | bytes | memoryview) -> str:
+    return value.isoformat() if isinstance(value, date) else base64.b64encode(value).decode()
