@@ -44,7 +44,9 @@ LATER = {"label_rule_id": models.LabelRule, "active_model_id": models.TrainedMod
 def archive_bytes(project: Project) -> Iterator[bytes]:
     with tempfile.TemporaryFile() as file:
         with snapshot():
-            write_archive(file, {"kind": "project", "name": project.name, "unit": project.unit}, _tables(project))
+            write_archive(
+                file, {"kind": "project", "name": project.name, "unit": project.unit}, _tables(project)
+            )
         file.seek(0)
         yield from iter(partial(file.read, CHUNK_BYTES), b"")
 
@@ -75,7 +77,10 @@ def _tables(project: Project) -> Iterator[tuple[str, Iterator[Json]]]:
     authors = models.Assignment.objects.filter(case__question__project=project).values("user")
     people = User.objects.filter(Q(pk__in=authors) | Q(pk__in=project.memberships.values("user")))
     roles = dict(project.memberships.values_list("user", "roles"))
-    yield "user", (row | {"roles": roles.get(row["id"], [])} for row in people.values("id", "username", "name"))
+    yield (
+        "user",
+        (row | {"roles": roles.get(row["id"], [])} for row in people.values("id", "username", "name")),
+    )
     for model, path in TABLES.items():
         rows = model._base_manager.filter(**{path: project})
         if model is models.Import or hasattr(model, "source_id"):
@@ -130,7 +135,9 @@ class _Loader:
                 passage["note"] = self._ids[models.Note][passage["note"]]
         elif model is models.TrainedModel:
             cases = self._ids[models.Case]
-            row["outcomes"] = {cases[int(pk)]: each for pk, each in row["outcomes"].items() if int(pk) in cases}
+            row["outcomes"] = {
+                cases[int(pk)]: each for pk, each in row["outcomes"].items() if int(pk) in cases
+            }
         elif model is models.Import:
             # Its ids are the old install's, so the import can no longer be undone.
             row["replaced"] = {}

@@ -38,7 +38,9 @@ def rows_of(rows: QuerySet) -> Iterator[Json]:
     names = [field.attname for field in stored_fields(rows.model)]
     ids, size = list(rows.order_by("pk").values_list("pk", flat=True)), _batch_size(rows.model)
     for first in range(0, len(ids), size):
-        yield from rows.model._base_manager.filter(pk__in=ids[first : first + size]).order_by("pk").values(*names)
+        yield from (
+            rows.model._base_manager.filter(pk__in=ids[first : first + size]).order_by("pk").values(*names)
+        )
 
 
 def insert(model: type[Model], rows: Iterable[Json]) -> Iterator[int]:
@@ -46,7 +48,9 @@ def insert(model: type[Model], rows: Iterable[Json]) -> Iterator[int]:
     fields = {field.attname: field for field in stored_fields(model)}
     remaining = iter(rows)
     while batch := list(islice(remaining, _batch_size(model))):
-        objects = [model(**{name: fields[name].to_python(value) for name, value in row.items()}) for row in batch]
+        objects = [
+            model(**{name: fields[name].to_python(value) for name, value in row.items()}) for row in batch
+        ]
         yield from (each.pk for each in model._base_manager.bulk_create(objects))
 
 
@@ -56,7 +60,16 @@ def all_or_nothing() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, ValidationError, DataError, IntegrityError) as error:
+    except (
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        OverflowError,
+        ValidationError,
+        DataError,
+        IntegrityError,
+    ) as error:
         raise damaged() from error
 
 

@@ -21,7 +21,9 @@ FILES = {(200, kind.content_type): OpenApiTypes.BINARY for kind in exports.FORMA
 
 class ExportOptionsSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(exports.FORMATS), default="jsonl")
-    text = serializers.ChoiceField(["yes", "no"], default="yes", help_text="Include notes, quotes and comments.")
+    text = serializers.ChoiceField(
+        ["yes", "no"], default="yes", help_text="Include notes, quotes and comments."
+    )
 
 
 class ExportCountsSerializer(serializers.Serializer):
@@ -44,14 +46,20 @@ class Exports(Download):
     def post(self, request: Request, pk: int) -> Response:
         """Write an export, as a job. Fetch it from `jobs/{id}/file/` within a day. Admins."""
         project, given = access.as_admin(request, Project, pk), valid(ExportOptionsSerializer, request.data)
-        return started(exports.start_export(access.signed_in(request), project, given["format"], text=given["text"] == "yes"))
+        return started(
+            exports.start_export(
+                access.signed_in(request), project, given["format"], text=given["text"] == "yes"
+            )
+        )
 
     @extend_schema(parameters=[ExportOptionsSerializer], responses=FILES)
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         """The same file as it is written, without a job. Admins."""
         project = access.as_admin(request, Project, pk)
         given = valid(ExportOptionsSerializer, request.query_params)
-        blocks = exports.export(access.signed_in(request), project, given["format"], text=given["text"] == "yes")
+        blocks = exports.export(
+            access.signed_in(request), project, given["format"], text=given["text"] == "yes"
+        )
         kind = exports.FORMATS[given["format"]]
         return attachment(blocks, kind.file_name, kind.content_type)
 

@@ -6,11 +6,6 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
-from annotator.actions.audit import audit
-from annotator.actions.importing.imports import describe
-from annotator.api.downloads import Download, attachment
-from annotator.formats.writing.streams import csv_line
-
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -19,10 +14,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
+from annotator.actions.audit import audit
 from annotator.actions.importing import undoing, uploads
+from annotator.actions.importing.imports import describe
+from annotator.api.downloads import Download, attachment
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Count, valid
 from annotator.formats import notes
+from annotator.formats.writing.streams import csv_line
 from annotator.models import Import, Project, Upload
 from modeling.errors import Refusal
 
@@ -44,7 +43,9 @@ class ImportOptionsSerializer(serializers.Serializer):
     def get_fields(self) -> dict[str, Any]:
         optional: dict[str, Any] = {"allow_null": True, "default": None}
         return super().get_fields() | {
-            choice.name: serializers.ChoiceField(list(choice.options.items()), help_text=choice.title, **optional)
+            choice.name: serializers.ChoiceField(
+                list(choice.options.items()), help_text=choice.title, **optional
+            )
             if choice.options
             else serializers.CharField(trim_whitespace=False, help_text=choice.title, **optional)
             for choice in notes.CHOICES

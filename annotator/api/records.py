@@ -1,9 +1,6 @@
 """What admins can read: records and the audit log."""
 
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -13,14 +10,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
-from annotator.actions import assignments, exports
+from annotator.actions import assignments
 from annotator.actions.search import search
 from annotator.api.charts import ChartSerializer
 from annotator.api.parsing import Count, valid
 from annotator.api.weak_labels import ExcerptSerializer
-from annotator.formats.exports import FORMATS
 from annotator.models import AuditEvent, Case, Project, Question
-from annotator.queries.exports import count_export
 from annotator.queries.records import FILTERS, list_records
 
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from django.db import close_old_connections
 
-from annotator.actions import experiments, highlights, jobs, training, weak_labels
+from annotator.actions import experiments, exports, highlights, jobs, training, weak_labels
 from annotator.actions.importing import undoing, uploads
-from annotator.actions import exports
 from annotator.celery import RUN_JOB, app
 from annotator.jobs.pulse import pulsing
 from annotator.models import Job

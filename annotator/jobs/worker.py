@@ -8,8 +8,8 @@ import time
 from django.conf import settings
 
 from annotator.actions import jobs
-from annotator.actions.training import retrain_where_due
 from annotator.actions.files import discard_old_files
+from annotator.actions.training import retrain_where_due
 from annotator.celery import app
 from annotator.jobs.pulse import pulsing, surviving_outage
 from annotator.jobs.runner import run_job

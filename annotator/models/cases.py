@@ -1,8 +1,8 @@
 """Where each document stands on a question, and the random samples drawn of them."""
 
 from django.db import models
-from django.utils import timezone
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 
 class Status(models.TextChoices):

@@ -22,6 +22,7 @@ from annotator.queries.blinding import withheld_from
 from annotator.queries.charts import current_highlights
 from annotator.queries.scope import BATCH, notes_by_document
 from annotator.queries.status import deciding, latest
+from modeling.highlighting import Progress
 
 Json = dict[str, Any]
 
@@ -38,7 +39,9 @@ def count_export(project: Project, user: User | None) -> dict[str, int]:
     }
 
 
-def documents_for_export(project: Project, user: User | None, *, text: bool) -> Iterator[Json]:
+def documents_for_export(
+    project: Project, user: User | None, progress: Progress, *, text: bool
+) -> Iterator[Json]:
     """Without `text`, notes, quotes, comments and extra columns are left out: any may hold patient text."""
     ids = list(project.documents.filter(source__complete=True).order_by("pk").values_list("pk", flat=True))
     active = current_highlights().filter(model=F("case__question__active_model")).select_related("model")
@@ -57,6 +60,7 @@ def documents_for_export(project: Project, user: User | None, *, text: bool) -> 
         Prefetch("cases__assignments__reviews", Review.objects.select_related("guideline")),
     ]
     for first in range(0, len(ids), BATCH):
+        progress("Writing records", first, len(ids))
         batch = ids[first : first + BATCH]
         documents = list(Document.objects.filter(pk__in=batch).order_by("pk").prefetch_related(*related))
         notes = notes_by_document(batch, text=text)

@@ -1,13 +1,13 @@
 """Pages about a whole project."""
 
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from annotator import access
-from annotator.formats import notes
 from annotator.actions.exports import FORMATS
-from django.db.models import Count
+from annotator.formats import notes
 from annotator.models import Job, Project, Role
 from annotator.queries.exports import count_export
 from annotator.views.loop import loop_of
@@ -47,7 +47,10 @@ def imports(request: HttpRequest, pk: int) -> HttpResponse:
         fields=notes.FIELDS,
         job=job,
         kept=job and project.uploads.filter(pk=job.arguments.get("upload")).first(),
-        imports=[(each, each.problems.all()[:PROBLEMS_SHOWN] if each.problem_count else []) for each in done.order_by("-pk")],
+        imports=[
+            (each, each.problems.all()[:PROBLEMS_SHOWN] if each.problem_count else [])
+            for each in done.order_by("-pk")
+        ],
     )
 
 

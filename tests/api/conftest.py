@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 
 import pytest
@@ -95,6 +97,10 @@ class Study:
 
     def versions(self):
         return self.admin.get(f"{self.path}models/")
+
+    def import_summary(self):
+        response = self.admin.client.get(f"/api/v1/imports/{self.project.imports.latest('pk').pk}/summary/")
+        return list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"))))
 
     def figures(self):
         return self.admin.get(f"{self.path}study/")

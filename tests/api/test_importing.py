@@ -33,6 +33,7 @@ def test_rows_become_records_with_their_text_untouched(empty):
         "date": "2020-05-03",
         "type": "",
         "metadata": {"ward": "B"},
+        "sections": {},
         "text": text,
     }
     assert not Upload.objects.exists()
@@ -55,8 +56,8 @@ def test_bad_rows_are_named_and_the_rest_imported(empty):
     rows = [("a", "Rewritten."), ("b", " "), ("c", "Has a \0 in it."), ("d", "Fine."), ("d", "Not the same.")]
     job = empty.add([{"patient_id": "1", "note_id": key, "text": text} for key, text in rows])
     assert job.message == "Added 2 notes and 0 records. Skipped: 3 rows."
-    problems = empty.admin.get(f"projects/{empty.project.pk}/imports/")[-1]["problems"]
-    assert [(p["line"], p["skipped"]) for p in problems] == [(2, True), (3, True), (4, False), (6, True)]
+    rows = [(row["line"], row["outcome"]) for row in empty.import_summary()]
+    assert rows == [("", "summary"), ("2", "skipped"), ("3", "skipped"), ("4", "kept"), ("6", "skipped")]
     assert [note["text"] for note in empty.export()["1"]["notes"]] == [
         "First.",
         "Has a \ufffd in it.",

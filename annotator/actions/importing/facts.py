@@ -56,7 +56,9 @@ def change_documents(project: Project, changes: list[tuple[Document, list[Any]]]
     """Returns those that keep their index date, because it decides which notes people have read."""
     windowed = Question.objects.filter(project=project).exclude(days_before=None, days_after=None)
     moved = [document.pk for document, (_, day, _) in changes if day != document.index_date]
-    read = Document.objects.filter(pk__in=moved, cases__question__in=windowed, cases__assignments__imported=False)
+    read = Document.objects.filter(
+        pk__in=moved, cases__question__in=windowed, cases__assignments__imported=False
+    )
     kept = set(read.values_list("pk", flat=True))
     Highlight.objects.filter(case__question__in=windowed, case__document__in=set(moved) - kept).delete()
     for document, (codes, day, metadata) in changes:
@@ -64,6 +66,9 @@ def change_documents(project: Project, changes: list[tuple[Document, list[Any]]]
         document.index_date = document.index_date if document.pk in kept else day
     # An upsert, since bulk_update's CASE for each row is several times slower.
     Document.objects.bulk_create(
-        [document for document, _ in changes], update_conflicts=True, update_fields=FIELDS, unique_fields=["id"]
+        [document for document, _ in changes],
+        update_conflicts=True,
+        update_fields=FIELDS,
+        unique_fields=["id"],
     )
     return [document for document, _ in changes if document.pk in kept]

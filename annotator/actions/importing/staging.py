@@ -103,7 +103,9 @@ class Staging:
             row.document_id: row.patient_key for row in rows if row.document_id not in self._documents
         }
         added = Document.objects.bulk_create(
-            Document(project_id=self.record.project_id, source_id=self.record.pk, key=key, patient_key=patient)
+            Document(
+                project_id=self.record.project_id, source_id=self.record.pk, key=key, patient_key=patient
+            )
             for key, patient in patients.items()
         )
         self._documents.update((document.key, document.pk) for document in added)
@@ -135,7 +137,11 @@ class Staging:
         if self._by_id:
             for pk, patient in self.record.project.documents.values_list("pk", "patient_key"):
                 by_patient[patient].append(pk)
-        stripped = {key.lstrip("0").casefold(): key for key in (*by_patient, *self._documents)} if self._by_id else {}
+        stripped = (
+            {key.lstrip("0").casefold(): key for key in (*by_patient, *self._documents)}
+            if self._by_id
+            else {}
+        )
         matched = set()
         for key, facts in self._by_id.items():
             documents = [self._documents[key]] if key in self._documents else by_patient.get(key, [])
@@ -143,7 +149,9 @@ class Staging:
             for document in documents:
                 self.facts[document].merge(facts)
             if not documents:
-                hint = " One differs only in leading zeros or case." * (key.lstrip("0").casefold() in stripped)
+                hint = " One differs only in leading zeros or case." * (
+                    key.lstrip("0").casefold() in stripped
+                )
                 self._report(facts, f"No record or patient has this id.{hint}", key, skipped=True)
                 self.record.rows_skipped += facts.rows - 1
         self.record.records_matched = len(matched)
@@ -156,7 +164,9 @@ class Staging:
             for document in batch:
                 facts, day = self.facts[document.pk], document.index_date
                 if len(facts.index_dates) > 1:
-                    self._report(facts, "The record has several index dates. The earliest is used.", document.key)
+                    self._report(
+                        facts, "The record has several index dates. The earliest is used.", document.key
+                    )
                 if (values := facts.added_to(document)) != [document.codes, day, document.metadata]:
                     replaced[document.pk] = [document.codes, day and day.isoformat(), document.metadata]
                     changes.append((document, values))
@@ -171,6 +181,11 @@ class Staging:
         self.record.rows_skipped += skipped
         self._problems.append(
             ImportProblem(
-                source=self.record, file=row.file, line=row.line, record=record, message=message, skipped=skipped
+                source=self.record,
+                file=row.file,
+                line=row.line,
+                record=record,
+                message=message,
+                skipped=skipped,
             )
         )

@@ -13,7 +13,20 @@ from annotator.actions.code_lists import mark_coded
 from annotator.actions.importing.facts import change_documents, in_batches
 from annotator.actions.importing.imports import bring_up_to_date, count_notes, discard_incomplete
 from annotator.actions.locks import lock
-from annotator.models import Assignment, Case, Document, Highlight, Import, Job, Note, Rejection, Review, Sample, Underlining, User
+from annotator.models import (
+    Assignment,
+    Case,
+    Document,
+    Highlight,
+    Import,
+    Job,
+    Note,
+    Rejection,
+    Review,
+    Sample,
+    Underlining,
+    User,
+)
 from modeling.errors import Refusal
 
 
@@ -49,7 +62,10 @@ def _check(record: Import) -> None:
     if (
         theirs.filter(Q(finished_at__gt=since) | Q(draft__isnull=False)).exists()
         or Review.objects.filter(**later).exists()
-        or any(kind.objects.filter(assignment__in=theirs, note__source=record).exists() for kind in (Underlining, Rejection))
+        or any(
+            kind.objects.filter(assignment__in=theirs, note__source=record).exists()
+            for kind in (Underlining, Rejection)
+        )
     ):
         raise Refusal("People have worked on this import's records, so it stays.")
 
@@ -76,7 +92,9 @@ def _hide(run: jobs.Run, record: Import) -> None:
     opened.filter(highlight__in=stale).update(highlight=None)
     stale.delete()
     for pk, count in opened.values_list("pk", "case__document__note_count"):
-        opened.filter(pk=pk).update(notes_read=Least("notes_read", count), notes_shown=Least("notes_shown", count))
+        opened.filter(pk=pk).update(
+            notes_read=Least("notes_read", count), notes_shown=Least("notes_shown", count)
+        )
     for question in project.questions.filter(locked_at=None).exclude(code_system=""):
         mark_coded(question)
     run.confirm()
@@ -89,7 +107,10 @@ def _restore(record: Import) -> None:
         before = ((document, *documents[str(document.pk)]) for document in batch)
         change_documents(
             record.project,
-            [(document, [codes, day and date.fromisoformat(day), rest]) for document, codes, day, rest in before],
+            [
+                (document, [codes, day and date.fromisoformat(day), rest])
+                for document, codes, day, rest in before
+            ],
         )
     for pk, metadata in record.replaced["notes"].items():
         Note.objects.filter(pk=pk).update(metadata=metadata)

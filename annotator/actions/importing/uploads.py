@@ -4,22 +4,20 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 from django.db import transaction
-from django.utils import timezone
 
 from annotator.actions import jobs
 from annotator.actions.archives import objection_to_archive
 from annotator.actions.audit import audit
-from annotator.actions.importing.imports import import_file
 from annotator.actions.files import CHUNK_BYTES, read_chunks, write_chunks
-from annotator.formats.archive import is_archive
+from annotator.actions.importing.imports import import_file
 from annotator.formats import notes
-from annotator.models import Job, Project, Question, Upload, UploadChunk, User
+from annotator.formats.archive import is_archive
+from annotator.models import Job, Project, Question, Upload, User
 from modeling.errors import Refusal
 
 MAX_BYTES = 2**31

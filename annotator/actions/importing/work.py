@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from annotator.actions.accounts import author_without_account
 from annotator.actions.cases import update_cases
-from annotator.actions.questions import create_question
 from annotator.actions.importing.facts import Facts
 from annotator.actions.importing.staging import Passes
+from annotator.actions.questions import create_question
 from annotator.models import Assignment, Job, LabelRule, Note, Question, Task, Underlining
 from annotator.queries.codes import CodeList
 from modeling.errors import Refusal
@@ -33,7 +33,9 @@ def store_labels(question: Question, facts: Mapping[int, Facts]) -> dict[int, bo
     One positive note makes a record positive, so "no" replaces "yes" only where it is said of every note.
     """
     if question.is_coding:
-        raise Refusal("The file has yes-or-no labels, but the question asks for codes. Leave that column out.")
+        raise Refusal(
+            "The file has yes-or-no labels, but the question asks for codes. Leave that column out."
+        )
     changed, replaced = defaultdict(list), {}
     cases = question.cases.values_list("pk", "document", "imported_label", "document__note_count")
     for pk, document, before, notes in cases:
@@ -72,7 +74,14 @@ def store_passes(question: Question, passes: Passes) -> int:
         assignment.notes_read = max(assignment.notes_read, len(by_note))
         assignment.save(update_fields=["notes_read"])
         underlinings = [
-            Underlining(assignment=assignment, note=note, start=start, end=end, quote=note.text[start:end], code=spelled(code))
+            Underlining(
+                assignment=assignment,
+                note=note,
+                start=start,
+                end=end,
+                quote=note.text[start:end],
+                code=spelled(code),
+            )
             for note in Note.objects.filter(document=document, key__in=by_note)
             for start, end, code in sorted(by_note[note.key])
         ]

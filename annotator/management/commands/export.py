@@ -4,8 +4,7 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from annotator.actions.exports import export
-from annotator.formats.exports import FORMATS
+from annotator.actions.exports import FORMATS, export
 from annotator.management.base import PlainCommand
 from annotator.management.database import migrate
 from annotator.models import Project
@@ -27,10 +26,12 @@ class Command(PlainCommand):
         if found is None:
             names = ", ".join(f"“{name}”" for name in Project.objects.values_list("name", flat=True))
             raise Refusal(f"There is no project called “{project}”. Projects: {names or 'none'}.")
+        if sys.stdout.isatty() and FORMATS[format].file_name.endswith((".zip", ".xlsx")):
+            raise Refusal(f"This format is not text. Add: > {FORMATS[format].file_name}")
         counts = count_export(found, None)
         self.say(
             ", ".join(
                 f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items() if name != "withheld"
             )
         )
-        sys.stdout.buffer.writelines(export(None, found, FORMATS[format], text=not no_text))
+        sys.stdout.buffer.writelines(export(None, found, format, text=not no_text))

@@ -38,7 +38,9 @@ class Command(PlainCommand):
         for choice in notes.CHOICES:
             answers = "; ".join(f"{value}: {label}" for value, label in choice.options.items())
             parser.add_argument(
-                f"--{choice.name.replace('_', '-')}", choices=list(choice.options) or None, help=answers or "by name"
+                f"--{choice.name.replace('_', '-')}",
+                choices=list(choice.options) or None,
+                help=answers or "by name",
             )
         for field, title in notes.FIELDS.items():
             parser.add_argument(f"--{field.replace('_', '-')}-column", metavar="NAME", help=title.lower())
@@ -81,7 +83,9 @@ class Command(PlainCommand):
             system = Question.CodeSystem.OWN
         return create_question(None, project, text=text, code_system="" if system == "none" else system or "")
 
-    def _import(self, project: Project, question: Question | None, path: Path, options: notes.Options) -> None:
+    def _import(
+        self, project: Project, question: Question | None, path: Path, options: notes.Options
+    ) -> None:
         run = jobs.begin_here(Job.Kind.IMPORT, project, question)
         try:
             execute_here(run, lambda run: import_file(run, storable(path.resolve().name), path, options))
@@ -89,7 +93,9 @@ class Command(PlainCommand):
             raise Refusal(f"{path}: {refusal}") from refusal
         problems = ImportProblem.objects.filter(source__job=run.job)
         for problem in problems[:PROBLEMS_SHOWN]:
-            self.say(f"{path}: {problem.place} ({'skipped' if problem.skipped else 'kept'}): {problem.message}")
+            self.say(
+                f"{path}: {problem.place} ({'skipped' if problem.skipped else 'kept'}): {problem.message}"
+            )
         if problems.count() > PROBLEMS_SHOWN:
             self.say("The project's Import page has the whole list.")
         self.stdout.write(f"{path}: {run.job.message}")

@@ -6,7 +6,7 @@ import numpy as np
 
 from modeling.coding.blend.judge import Signals
 from modeling.coding.blend.phrases import Matches, Phrases
-from modeling.coding.blend.tagger import CONTINUES, OPENS, OUTSIDE, Tags
+from modeling.coding.blend.tagger import CONTINUES, OUTSIDE, Tags
 from modeling.coding.blend.words import FAMILY, HYPOTHETICAL, NEGATED, Words
 from modeling.highlighting.compiled import kernel
 
