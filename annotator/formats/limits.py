@@ -15,6 +15,6 @@ PACKING_RATIO = 250
 PACKING_RATIO_FROM_BYTES = 100 * 10**6
 MEMBERS = 500_000
 ZIPS_IN_ZIPS = 3
-# A workbook's texts are stored apart from its rows, and have to be held in memory.
-WORKBOOK_TEXT_BYTES = 400 * 10**6
+# Unpacked. A workbook's texts are stored apart from its rows, and have to be held in memory.
+WORKBOOK_BYTES = 500 * 10**6
 ROW_GROUP_BYTES = 4 * 10**9

@@ -51,8 +51,8 @@ def test_the_sheet_with_notes_is_read_unless_another_is_chosen(items, saved):
         items(content, sheet="Other")
 
 
-def test_a_workbook_with_too_much_text_is_refused(read, monkeypatch):
-    monkeypatch.setattr(limits, "WORKBOOK_TEXT_BYTES", 100)
+def test_a_workbook_too_large_to_hold_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 100)
     with pytest.raises(Refusal, match="Save it as CSV"):
         read(workbook(Notes=[["text"], ["a"]]))
 

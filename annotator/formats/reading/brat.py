@@ -81,11 +81,8 @@ def _located(fragments: list[Mark], quote: str, ruler: Ruler, text: str) -> list
     for shift, unit in product((0, 1), ("code-points", "lines", "utf-16")):
         moved = (Mark(start - shift, end - shift, "") for start, end, *_ in fragments)
         places = [place for fragment in moved if (place := ruler.convert(fragment, unit))]
-        # Fragments that overlap could add up to far more than the text.
-        if len(places) == len(fragments) and sum(end - start for start, end in places) <= len(text):
-            passage = " ".join(text[start:end] for start, end in places)
-            if says(passage, quote) or says(passage.rstrip(), quote):
-                return places
+        if len(places) == len(fragments) and says(text, places, quote):
+            return places
     return []
 
 

@@ -65,13 +65,12 @@ def row_too_long(line: int) -> Refusal:
 
 
 def _encoding(block: bytes, candidates: list[str]) -> str:
-    # The library ranks readings by how much they look like prose, which lab values and symbols do not.
-    # In a table of notes, the right reading is the one richest in ASCII.
     matches = charset_normalizer.from_bytes(
         block, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
     )
     if not matches:
         raise Unreadable(f"This is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS}")
+    # The library's own best is the most like prose, which misreads symbols in valid UTF-8.
     return max(matches, key=lambda match: _ascii_share(str(match))).encoding
 
 

@@ -63,7 +63,7 @@ def place_quoted(passes: Mapping[str, Iterable[Mark]], text: str, warnings: list
         for mark in marks:
             units = ("code-points", "utf-16", "lines") if mark.quote else ("code-points",)
             places = filter(None, (ruler.convert(mark, unit) for unit in units))
-            if place := next((p for p in places if says(text[p[0] : p[1]], mark.quote)), None):
+            if place := next((p for p in places if says(text, [p], mark.quote)), None):
                 placed[author].append((*place, mark.code))
             else:
                 warnings.append(misplaced(mark))
@@ -87,10 +87,16 @@ def tidy(passes: Mapping[str, Iterable[CodedSpan]], warnings: list[str]) -> Pass
     return {author: tuple(sorted(spans)) for author, spans in tidied.items()}
 
 
-def says(passage: str, quote: str) -> bool:
-    return not quote or passage == quote or _flattened(passage) == _flattened(storable(quote))
+def says(text: str, places: list[tuple[int, int]], quote: str) -> bool:
+    """Whether the passages, taken together, are the quote. There may be none to check."""
+    if not quote:
+        return True
+    # Without this, many short quotes on one long passage would take quadratic time.
+    if sum(end - start for start, end in places) > 10 * len(quote) + 100:
+        return False
+    return _flattened(" ".join(text[start:end] for start, end in places)) == _flattened(storable(quote))
 
 
 def _flattened(text: str) -> str:
     # Label Studio writes a line break as a backslash and an n; brat writes a space.
-    return re.sub(r"(?:\\[nr]|\s)+", " ", text)
+    return re.sub(r"(?:\\[nr]|\s)+", " ", text).strip()

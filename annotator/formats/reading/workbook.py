@@ -24,17 +24,17 @@ _SHEET_ROWS = 1 << 20
 _ZEROS = re.compile(r"(0{1,30})(?:\.(0{1,15}))?")
 _ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f]|005F)_")
 
+# They are about styles and extensions that would be lost in saving, which is never done.
+warnings.filterwarnings("ignore", module="openpyxl")
+
 
 def workbook(file: File, options: Options) -> Format:
     with open_zip(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Unreadable("This is an office document but no xlsx workbook. Save it as xlsx, CSV or text.")
-        # All but the sheets is loaded whole.
-        held = (e for e in archive.infolist() if not e.filename.startswith(("xl/worksheets/", "xl/media/")))
-        if sum(entry.file_size for entry in held) > limits.WORKBOOK_TEXT_BYTES:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
             raise Refusal(
-                f"The workbook is over the limit of {limits.WORKBOOK_TEXT_BYTES // 10**6} MB of text. "
-                "Save it as CSV."
+                f"The workbook unpacks to over {limits.WORKBOOK_BYTES // 10**6} MB. Save it as CSV."
             )
     with _opened(file) as book:
         starts = {sheet.title: list(islice(_lines(sheet), ROWS_SEARCHED)) for sheet in book.worksheets}
@@ -83,7 +83,7 @@ def _opened(file: File) -> Iterator[Any]:
     import openpyxl
 
     with file.seekable() as stream:
-        with _damage(), warnings.catch_warnings(action="ignore"):
+        with _damage():
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         try:
             yield book

@@ -1,0 +1,71 @@
+"""Documents in the nested form that writers get."""
+
+from annotator.formats.exports import FORMATS
+
+TEXT = "=SUM 😀 left\r\nmass. Mother had cancer."
+QUESTIONS = [{"text": "Cancer <b>[ever]</b>?", "code_system": ""}, {"text": "Codes?", "code_system": "own"}]
+
+
+def note(key, text, **rest):
+    return {"id": key, "date": None, "type": "", "metadata": {}, "sections": {}, "text": text} | rest
+
+
+def place(within, start, end, code="", **rest):
+    quoted = {"note": within["id"], "start": start, "end": end, "quote": within["text"][start:end]}
+    return quoted | ({"code": code} if code else {}) | rest
+
+
+def work(question, **rest):
+    lists = ("codes", "reviews", "finished_by", "underlinings", "rejections", "highlights")
+    empty = dict.fromkeys(["label", "event_date", "weak_label", "model", "score"]) | {
+        name: [] for name in lists
+    }
+    return {"question": question["text"], "status": "unread", "new_notes": False} | empty | rest
+
+
+def document(key, notes, *works, **rest):
+    return {
+        "id": key,
+        "patient": key,
+        "index_date": None,
+        "codes": [],
+        "notes": notes,
+        "questions": works,
+    } | rest
+
+
+def worked(text=TEXT):
+    first = note("12", text)
+    review = {"author": "ravi", "answer": "yes", "codes": [], "current": True, "comment": "@cmd"}
+    shared = {"status": "final", "label": True, "finished_by": ["dana"], "model": 2, "score": 0.9}
+    by_dana = {"author": "dana", "origin": "underline"}
+    return document(
+        "007",
+        [first],
+        work(
+            QUESTIONS[0],
+            **shared,
+            event_date="2016-03-02",
+            reviews=[review],
+            underlinings=[
+                place(first, 0, 17, **by_dana),
+                place(first, 7, 11, author="ravi", origin="review"),
+            ],
+            highlights=[place(first, 19, len(text), weight=0.5, tags=["family"])],
+        ),
+        work(
+            QUESTIONS[1],
+            **shared,
+            codes=["593.70", "Wide Heart"],
+            underlinings=[place(first, 13, 17, "Wide Heart", **by_dana)],
+            highlights=[place(first, 7, 11, "593.70", weight=0.7, tags=[])],
+        ),
+    )
+
+
+UNREAD = document("../..\\x", [note("1", "Nothing.")], *map(work, QUESTIONS))
+
+
+def written(name, documents=None, questions=QUESTIONS):
+    study = {"name": "Study", "unit": "patient", "questions": questions}
+    return b"".join(FORMATS[name].write(iter([worked(), UNREAD] if documents is None else documents), study))
