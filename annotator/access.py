@@ -5,6 +5,7 @@ To a non-member, what exists and what does not look alike (404). A member withou
 
 from typing import TypeVar
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import Http404, HttpRequest
@@ -80,7 +81,9 @@ def own_assignment(request: HttpRequest, pk: int) -> Assignment:
 
 def own_export(request: HttpRequest, job_id: int) -> Export:
     """It was written for one person: another admin may be blind to more."""
-    export = get_object_or_404(Export, job=job_id, job__user=signed_in(request), job__state=Job.State.DONE)
+    export = get_object_or_404(
+        Export, job__in=Job.objects.filter(pk=job_id), job__user=signed_in(request), job__state=Job.State.DONE
+    )
     _require(request, export.project_id, Role.ADMIN)
     return export
 
@@ -92,8 +95,26 @@ def own_token(request: HttpRequest, pk: int) -> ApiToken:
 def site_admin(request: HttpRequest) -> User:
     user = signed_in(request)
     if not user.is_site_admin:
-        raise PermissionDenied("Only a site admin can create projects.")
+        raise PermissionDenied("Only a site admin can do this.")
     return user
+
+
+def audited(request: HttpRequest, project_id: int | None) -> Project | None:
+    """Whose audit log may be read: a project's by its admins, and the whole server's by site admins."""
+    if project_id is None:
+        site_admin(request)
+        return None
+    return as_admin(request, Project, project_id)
+
+
+def account(request: HttpRequest, pk: int) -> User:
+    site_admin(request)
+    return get_object_or_404(User, pk=pk)
+
+
+def address_of(request: HttpRequest, path: str) -> str:
+    """As people and providers outside must write it."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def _require(request: HttpRequest, project_id: int | None, role: Role) -> None:

@@ -16,6 +16,10 @@ ASSETS = PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent
 
 PUBLIC_URL = os.environ.get("CHARTLIGHT_URL", "").rstrip("/")
 REDIS_URL = os.environ.get("REDIS_URL", "")
+IDLE_SECONDS = 60 * float(os.environ.get("CHARTLIGHT_IDLE_MINUTES") or 15)
+OIDC_ISSUER = os.environ.get("CHARTLIGHT_OIDC_ISSUER", "")
+OIDC_CLIENT_ID = os.environ.get("CHARTLIGHT_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("CHARTLIGHT_OIDC_CLIENT_SECRET", "")
 
 # Lazy, so that commands without a database write nothing to the home folder.
 SECRET_KEY = os.environ.get("CHARTLIGHT_SECRET_KEY") or SimpleLazyObject(secret_key)
@@ -27,7 +31,7 @@ SQLITE: Any = {
         # A transaction that starts as a reader cannot wait for the write lock, and fails instead.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     },
 }
 DATABASES = {
@@ -55,6 +59,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "annotator.middleware.sign_out_when_idle",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -67,6 +72,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
+                "annotator.views.accounts.sign_in_settings",
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
@@ -92,6 +98,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -103,7 +110,13 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Of a request other than a file. Room for underlining the whole of the longest note.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20_000_000

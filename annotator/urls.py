@@ -2,7 +2,17 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from annotator.models import Task
-from annotator.views import accounts, health, models, projects, questions, reading, study
+from annotator.views import (
+    accounts,
+    audit,
+    health,
+    models,
+    projects,
+    questions,
+    reading,
+    single_sign_on,
+    study,
+)
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
@@ -11,13 +21,20 @@ urlpatterns = [
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
     path("join/<str:secret>/", accounts.join, name="join"),
+    path("join/<str:secret>/sso/", single_sign_on.start, name="sso-join"),
+    path("sso/", single_sign_on.start, name="sso"),
+    path("sso/return/", single_sign_on.come_back, name="sso-return"),
+    path("reset/<uidb64>/<token>/", accounts.Reset.as_view(), name="reset"),
+    path("server/", health.status, name="server"),
+    path("server/audit/", audit.log, name="server-audit"),
     path("account/", accounts.account, name="account"),
     path("", projects.projects, name="projects"),
     path("projects/<int:pk>/", projects.home, name="home"),
     path("projects/<int:pk>/import/", projects.imports, name="import"),
     path("projects/<int:pk>/members/", projects.members, name="members"),
     path("projects/<int:pk>/export/", projects.export, name="export"),
-    path("projects/<int:pk>/audit/", projects.audit_log, name="audit"),
+    path("projects/<int:pk>/audit/", audit.log, name="audit"),
+    path("projects/<int:pk>/erase/", projects.erase, name="erase"),
     path("projects/<int:pk>/questions/new/", questions.new, name="new-question"),
     path("questions/<int:pk>/", questions.edit, name="question"),
     path("questions/<int:pk>/weak-labels/", questions.weak_labels, name="weak-labels"),

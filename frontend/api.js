@@ -1,5 +1,15 @@
 /** Calling the API. */
 
+// The wall clock, since the other one stops while a laptop sleeps.
+let actedAt = Date.now();
+for (const type of ["keydown", "pointerdown", "pointermove", "wheel"])
+  document.addEventListener(type, () => (actedAt = Date.now()), { passive: true, capture: true });
+
+/** Since the person last did anything on this page. */
+export function idleSeconds() {
+  return Math.max(0, Date.now() - actedAt) / 1000;
+}
+
 export class ApiError extends Error {
   /**
    * @param {number} status 0 where the server could not be reached
@@ -19,7 +29,7 @@ export class ApiError extends Error {
  */
 export async function call(method, path, body) {
   /** @type {Record<string, string>} */
-  const headers = { "X-CSRFToken": csrfToken() };
+  const headers = { "X-CSRFToken": csrfToken(), "X-Idle-Seconds": String(Math.floor(idleSeconds())) };
   const isFile = body instanceof FormData;
   if (body && !isFile) headers["Content-Type"] = "application/json";
   let response, text;

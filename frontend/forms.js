@@ -85,7 +85,7 @@ async function send(form) {
   const answer = await call(method, path, valuesOf(form));
   const result = form.querySelector("[data-result]");
   if (result instanceof HTMLElement) showResult(result, answer);
-  else if (form.dataset.then) location.assign(form.dataset.then.replace("{id}", answer.id));
+  else if (form.dataset.then) location.assign(form.dataset.then.replace("{id}", answer?.id));
   else location.reload();
 }
 

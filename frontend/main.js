@@ -3,9 +3,11 @@
 import { findAll } from "./dom.js";
 import { setUpForms } from "./forms.js";
 import { followJobs } from "./jobs.js";
+import { watchPresence } from "./presence.js";
 
 setUpForms();
 followJobs();
+findAll("#cover", HTMLDialogElement).forEach(watchPresence);
 for (const button of findAll("[data-print]", HTMLButtonElement)) button.onclick = () => print();
 
 // Swedish writes local times the ISO way, like every other date on these pages.

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain, count
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -63,6 +64,11 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     for project in [invitation.project] if invitation.project else Project.objects.all():
         grant(project, user, invitation.roles)
         audit(user, project.pk, "member.join", invitation=invitation.pk)
+
+
+def free_username(wanted: str) -> str:
+    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
 
 
 def author_without_account(name: str) -> User:

@@ -10,6 +10,7 @@ from django.db.models import Model, Q
 
 from annotator import models
 from annotator.actions import jobs
+from annotator.actions.accounts import author_without_account, free_username
 from annotator.actions.audit import audit
 from annotator.actions.files import CHUNK_BYTES
 from annotator.actions.locks import lock
@@ -20,6 +21,7 @@ from modeling.errors import Refusal
 
 # Each after those that it refers to, with its way to the project.
 TABLES: dict[type[Model], str] = {
+    models.Erasure: "project",
     models.Import: "project",
     models.ImportProblem: "source__project",
     models.Document: "project",
@@ -108,13 +110,9 @@ class _Loader:
 
     def _person(self, row: Json) -> User:
         """Without a password, and never someone who has an account here: the name may be another person's."""
-        username = row["username"]
-        taken = User.objects.filter(username__iexact=username).first()
-        if taken and username.startswith("("):
-            return taken
-        names = (f"{username}-{number}" for number in range(2, 10**6))
-        while taken:
-            taken = User.objects.filter(username__iexact=(username := next(names))).first()
+        if row["username"].startswith("("):
+            return author_without_account(row["name"])
+        username = free_username(row["username"])
         person = User.objects.create(username=username, name=row["name"], is_active=False, password="!")
         if roles := [role for role in models.Role.values if role in row["roles"]]:
             self._project.memberships.create(user=person, roles=roles)

@@ -1,16 +1,28 @@
 """Highlighting a cohort, and switching from one model to another."""
 
+import random
+import time
+from collections.abc import Iterator
+from functools import cache
+
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.models import Highlight, Job, Question, TrainedModel, User
 from annotator.queries.highlighters import highlighter_of
+from annotator.queries.jobs import SILENCE
 from annotator.queries.joined import JoinedNotes
-from annotator.queries.scope import ids_of, with_notes
+from annotator.queries.scope import BATCH, ids_of, with_notes
+
+RECOUNT_SECONDS = 2
+
+# Threads share one interpreter, so helping with these jobs would gain nothing.
+_begun_here: set[int] = set()
 
 
 @transaction.atomic
@@ -52,20 +64,56 @@ def catch_up(run: jobs.Run, question: Question) -> None:
                 _copy_scores(trained)
 
 
+def lend_a_hand() -> None:
+    """Join in any cohort that another process is highlighting. It stays that process's job to finish."""
+    running = Job.objects.filter(state=Job.State.RUNNING, cancel_requested=False, shared_model__isnull=False)
+    for job in running.filter(heartbeat_at__gt=timezone.now() - SILENCE).exclude(pk__in=list(_begun_here)):
+        for _ in _highlight_batches(TrainedModel.objects.get(pk=job.shared_model or 0)):
+            if not running.filter(pk=job.pk, shared_model=job.shared_model).exists():
+                break
+
+
 def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> None:
-    """Each batch is kept as it is done, so a job that is tried again goes on where it stopped."""
-    done = trained.highlights.filter(case=OuterRef("pk"), note_count=OuterRef("document__note_count"))
-    ids = ids_of(trained.question.cases.filter(~Exists(done)))
-    if not ids:
+    total, counted_at, left = _missing(trained).count(), 0.0, 0
+    if not total:
         return
-    highlight, count = highlighter_of(trained), 0
-    for batch in with_notes(trained.question, ids):
-        rows: list[Highlight] = []
-        for case, notes in batch:
-            run.progress("Highlighting records", count + len(rows), len(ids))
-            fields = highlight(JoinedNotes(notes))
-            rows.append(Highlight(model=trained, case=case, note_count=case.document.note_count, **fields))
-        count += len(Highlight.objects.bulk_create(rows, ignore_conflicts=True))
+    _begun_here.add(run.job.pk)
+    try:
+        run.confirm(shared_model=trained.pk)
+        for _ in _highlight_batches(trained):
+            if time.monotonic() - counted_at > RECOUNT_SECONDS:
+                left, counted_at = _missing(trained).count(), time.monotonic()
+            run.progress("Highlighting records", max(0, total - left), total)
+        run.confirm(shared_model=None)
+    finally:
+        _begun_here.discard(run.job.pk)
+
+
+def _highlight_batches(trained: TrainedModel) -> Iterator[None]:
+    """Yields after each record.
+
+    Each batch is kept as it is done, so a job that is tried again goes on where it stopped. Each process
+    takes the batches in an order of its own and passes over what is done, so they need not agree on shares.
+    """
+    ids, highlight = ids_of(_missing(trained)), cache(lambda: highlighter_of(trained))
+    firsts = range(0, len(ids), BATCH)
+    for first in random.sample(firsts, len(firsts)):
+        for batch in with_notes(
+            trained.question, ids_of(_missing(trained).filter(pk__in=ids[first : first + BATCH]))
+        ):
+            rows = []
+            for case, notes in batch:
+                fields = highlight()(JoinedNotes(notes))
+                rows.append(
+                    Highlight(model=trained, case=case, note_count=case.document.note_count, **fields)
+                )
+                yield
+            Highlight.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _missing(trained: TrainedModel) -> QuerySet[Case]:
+    done = trained.highlights.filter(case=OuterRef("pk"), note_count=OuterRef("document__note_count"))
+    return trained.question.cases.filter(~Exists(done))
 
 
 def _copy_scores(trained: TrainedModel) -> None:

@@ -57,6 +57,13 @@ class Run:
         self._row().update(state=state, message=message, finished_at=timezone.now())
         self.job.refresh_from_db()
 
+    def try_again(self, message: str) -> None:
+        """After trouble that may pass. The message is for when the attempts have run out."""
+        if self.job.attempt < MAX_ATTEMPTS:
+            self._row().update(state=Job.State.QUEUED, stage="", done=0, total=0)
+        else:
+            self.finish(Job.State.FAILED, message)
+
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
 

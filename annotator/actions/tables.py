@@ -31,7 +31,7 @@ def snapshot() -> Iterator[None]:
 
 
 def stored_fields(model: type[Model]) -> list[Field]:
-    return [field for field in model._meta.fields if not field.generated]  # type: ignore[attr-defined]
+    return [field for field in model._meta.fields if not field.generated]
 
 
 def rows_of(rows: QuerySet) -> Iterator[Json]:

@@ -1,13 +1,13 @@
-"""The caller and their API tokens."""
+"""The caller, their API tokens, and everyone's accounts."""
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
-from annotator.actions import accounts
+from annotator.actions import accounts, signing_in
 from annotator.api.parsing import valid
 from annotator.models import ApiToken, User
 
@@ -15,7 +15,12 @@ from annotator.models import ApiToken, User
 class UserSerializer(serializers.ModelSerializer):
     class Meta:
         model = User
-        fields = ["id", "username", "name", "is_site_admin"]
+        fields = ["id", "username", "name", "is_site_admin", "is_active"]
+
+
+class AccountChangeSerializer(serializers.Serializer):
+    is_site_admin = serializers.BooleanField(required=False)
+    is_active = serializers.BooleanField(required=False, help_text="False closes it, and voids its password.")
 
 
 class TokenSerializer(serializers.ModelSerializer):
@@ -54,3 +59,30 @@ class TokenDetail(APIView):
         """Revoke one of the caller's tokens."""
         accounts.revoke_token(access.own_token(request, pk))
         return Response(status=204)
+
+
+class Accounts(APIView):
+    @extend_schema(responses=UserSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Every account. Site admins."""
+        access.site_admin(request)
+        return Response(UserSerializer(User.objects.accounts(), many=True).data)
+
+
+class AccountDetail(APIView):
+    @extend_schema(request=AccountChangeSerializer, responses=UserSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Close an account, or make it a site admin's. Site admins."""
+        user = access.account(request, pk)
+        signing_in.change_account(
+            access.signed_in(request), user, **valid(AccountChangeSerializer, request.data)
+        )
+        return Response(UserSerializer(user).data)
+
+
+class ResetLink(APIView):
+    @extend_schema(request=None, responses=inline_serializer("ResetLink", {"link": serializers.URLField()}))
+    def post(self, request: Request, pk: int) -> Response:
+        """A link that sets the account's password and opens it: once, within a day. Site admins."""
+        path = signing_in.reset_path(access.signed_in(request), access.account(request, pk))
+        return Response({"link": access.address_of(request, path)})

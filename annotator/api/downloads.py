@@ -1,11 +1,15 @@
 """Answering with a file."""
 
 from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework.request import Request
 from rest_framework.views import APIView
+
+from annotator.formats.writing.streams import BYTE_ORDER_MARK, csv_line
 
 
 class Download(APIView):
@@ -19,3 +23,7 @@ def attachment(blocks: Iterable[bytes], name: str, content_type: str) -> Streami
     response = StreamingHttpResponse(blocks, content_type=content_type + "; charset=utf-8" * is_text)
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
+
+
+def csv_attachment(name: str, *parts: Iterable[Iterable[Any]]) -> StreamingHttpResponse:
+    return attachment(chain([BYTE_ORDER_MARK], map(csv_line, chain(*parts))), name, "text/csv")

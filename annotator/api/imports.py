@@ -1,7 +1,5 @@
 """Bringing notes in: upload, check the preview, import."""
 
-import codecs
-from itertools import chain
 from typing import Any
 
 from django.http import StreamingHttpResponse
@@ -17,11 +15,10 @@ from annotator import access
 from annotator.actions.audit import audit
 from annotator.actions.importing import undoing, uploads
 from annotator.actions.importing.imports import describe
-from annotator.api.downloads import Download, attachment
+from annotator.api.downloads import Download, csv_attachment
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Count, valid
 from annotator.formats import notes
-from annotator.formats.writing.streams import csv_line
 from annotator.models import Import, Project, Upload
 from modeling.errors import Refusal
 
@@ -143,8 +140,8 @@ class Problems(Download):
             [p.file or record.name, p.line or "", p.record, "skipped" if p.skipped else "kept", p.message]
             for p in record.problems.iterator()
         )
-        lines = map(csv_line, chain([header, [record.name, "", "", "summary", describe(record)]], rows))
-        return attachment(chain([codecs.BOM_UTF8], lines), "import-summary.csv", "text/csv")
+        summary = [record.name, "", "", "summary", describe(record)]
+        return csv_attachment("import-summary.csv", [header, summary], rows)
 
 
 class Undo(APIView):

@@ -1,6 +1,5 @@
 """Projects, members and invitations."""
 
-from django.conf import settings
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
-from annotator.actions import accounts, projects
+from annotator.actions import accounts, erasing, projects
 from annotator.api.accounts import UserSerializer
 from annotator.api.parsing import valid
 from annotator.models import Invitation, Membership, Project, Role
@@ -51,6 +50,15 @@ class InvitationSerializer(serializers.ModelSerializer):
         read_only_fields = ["expires_at"]
 
 
+class DeletionSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="The project's, to confirm.")
+
+
+class ErasureSerializer(serializers.Serializer):
+    patient = serializers.CharField(max_length=200, write_only=True, help_text="Their id, exactly.")
+    records = serializers.IntegerField(read_only=True)
+
+
 class Projects(APIView):
     @extend_schema(responses=ProjectSerializer(many=True))
     def get(self, request: Request) -> Response:
@@ -72,6 +80,26 @@ class ProjectDetail(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """One project. Any member."""
         return Response(ProjectSerializer(access.as_member(request, Project, pk)).data)
+
+
+class Deletion(APIView):
+    @extend_schema(request=DeletionSerializer, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Delete the project for good, with its notes, work, models and files. Its audit log stays. Admins."""
+        project = access.as_admin(request, Project, pk)
+        erasing.delete_project(access.signed_in(request), project, **valid(DeletionSerializer, request.data))
+        return Response(status=204)
+
+
+class Erasures(APIView):
+    @extend_schema(request=ErasureSerializer, responses={201: ErasureSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Erase a patient for good, with all work on their records, even from locked questions. Admins."""
+        project = access.as_admin(request, Project, pk)
+        erasure = erasing.erase_patient(
+            access.signed_in(request), project, **valid(ErasureSerializer, request.data)
+        )
+        return Response(ErasureSerializer(erasure).data, status=201)
 
 
 class Members(APIView):
@@ -110,8 +138,7 @@ class Invitations(APIView):
         project = access.as_admin(request, Project, pk)
         given = valid(InvitationSerializer, request.data)
         invitation, secret = accounts.invite(access.signed_in(request), project, **given)
-        path = reverse("join", args=[secret])
-        link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        link = access.address_of(request, reverse("join", args=[secret]))
         return Response({**InvitationSerializer(invitation).data, "link": link}, status=201)
 
 

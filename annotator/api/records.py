@@ -1,4 +1,4 @@
-"""What admins can read: records and the audit log."""
+"""A question's records, for admins."""
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
@@ -15,7 +15,7 @@ from annotator.actions.search import search
 from annotator.api.charts import ChartSerializer
 from annotator.api.parsing import Count, valid
 from annotator.api.weak_labels import ExcerptSerializer
-from annotator.models import AuditEvent, Case, Project, Question
+from annotator.models import Case, Question
 from annotator.queries.records import FILTERS, list_records
 
 
@@ -60,12 +60,6 @@ class FindingsSerializer(serializers.Serializer):
     records = serializers.IntegerField(help_text="The search is complete when `searched` reaches this.")
 
 
-class AuditEventSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = AuditEvent
-        exclude = ["project"]
-
-
 @extend_schema(parameters=[RecordFilterSerializer])
 class Records(ListAPIView):
     """A question's records, the likeliest first. Admins."""
@@ -93,13 +87,3 @@ class RecordDetail(APIView):
         """A record with the active model's highlights and everyone's work. Admins."""
         case = access.as_admin(request, Case, pk)
         return Response(ChartSerializer(assignments.open_as_admin(access.signed_in(request), case)).data)
-
-
-class AuditLog(ListAPIView):
-    """The project's audit log, newest first. Admins."""
-
-    serializer_class = AuditEventSerializer
-    pagination_class = Pages
-
-    def get_queryset(self) -> QuerySet[AuditEvent]:
-        return access.as_admin(self.request, Project, self.kwargs["pk"]).events.all()

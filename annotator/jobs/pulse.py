@@ -18,8 +18,11 @@ def pulsing(beat: Callable[[], None]) -> Iterator[None]:
 
     def loop() -> None:
         while not ended.wait(HEARTBEAT.total_seconds()):
-            with surviving_outage():
-                beat()
+            try:
+                with surviving_outage():
+                    beat()
+            except Exception:
+                logger.exception("A regular task failed, and will be tried again")
         connection.close()
 
     threading.Thread(target=loop, daemon=True).start()

@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Callable
 
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
 from annotator.actions import experiments, exports, highlights, jobs, training, weak_labels
 from annotator.actions.importing import undoing, uploads
 from annotator.celery import RUN_JOB, app
-from annotator.jobs.pulse import pulsing
+from annotator.jobs.pulse import pulsing, surviving_outage
 from annotator.models import Job
 from modeling.errors import Refusal
 
@@ -30,7 +30,8 @@ WORK: dict[str, Work] = {
 @app.task(name=RUN_JOB)
 def run_job(job_id: int) -> None:
     close_old_connections()
-    claim_and_run(job_id)
+    with surviving_outage():
+        claim_and_run(job_id)
 
 
 def claim_and_run(job_id: int) -> None:
@@ -46,6 +47,11 @@ def execute(run: jobs.Run, work: Work) -> None:
         run.finish(Job.State.CANCELLED, run.if_cancelled)
     except Refusal as refusal:
         run.finish(Job.State.FAILED, str(refusal))
+    except (OperationalError, InterfaceError, OSError):
+        logger.exception("Job %d could not use the database or the disk", run.job.pk)
+        close_old_connections()
+        # If this fails too, the job falls silent and is taken up again.
+        run.try_again("The database or the disk could not be used, and may be full. Start the job again.")
     except Exception as error:
         logger.exception("Job %d failed", run.job.pk)
         close_old_connections()

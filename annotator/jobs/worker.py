@@ -8,7 +8,9 @@ import time
 from django.conf import settings
 
 from annotator.actions import jobs
+from annotator.actions.erasing import purge_deleted_projects
 from annotator.actions.files import discard_old_files
+from annotator.actions.highlights import lend_a_hand
 from annotator.actions.training import retrain_where_due
 from annotator.celery import app
 from annotator.jobs.pulse import pulsing, surviving_outage
@@ -33,7 +35,8 @@ def work() -> None:
 
     keep_watch()
     try:
-        with pulsing(keep_watch):
+        # Each in a thread of its own, so that neither holds up the watch or takes a job's place.
+        with pulsing(keep_watch), pulsing(lend_a_hand), pulsing(purge_deleted_projects):
             _take_messages() if settings.REDIS_URL else _watch_table()
     finally:
         jobs.forget_workers(name)

@@ -1,12 +1,12 @@
 """Tables and constraints. Rules live in `actions`."""
 
-from annotator.models.accounts import ApiToken, Invitation, User
+from annotator.models.accounts import ApiToken, Invitation, SignInAttempt, User
 from annotator.models.audit import AuditEvent
 from annotator.models.cases import UNSETTLED, WAITING, Case, Sample, Status
 from annotator.models.documents import Document, Import, ImportProblem, Note
 from annotator.models.files import Export, ExportChunk, Upload, UploadChunk
 from annotator.models.jobs import Job, Worker
-from annotator.models.projects import Membership, Project, Role
+from annotator.models.projects import Erasure, Membership, Project, Role
 from annotator.models.questions import Guideline, LabelRule, Question
 from annotator.models.training import Experiment, Highlight, TrainedModel
 from annotator.models.work import Answer, Assignment, Mark, Rejection, Review, Task, Underlining
@@ -20,6 +20,7 @@ __all__ = [
     "AuditEvent",
     "Case",
     "Document",
+    "Erasure",
     "Experiment",
     "Export",
     "ExportChunk",
@@ -39,6 +40,7 @@ __all__ = [
     "Review",
     "Role",
     "Sample",
+    "SignInAttempt",
     "Status",
     "Task",
     "TrainedModel",

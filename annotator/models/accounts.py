@@ -12,6 +12,10 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
+    def accounts(self) -> models.QuerySet["User"]:
+        """Without the authors of imported work."""
+        return self.exclude(username__startswith="(").order_by("name", "pk")
+
 
 class User(AbstractBaseUser):
     """Someone who signs in or, when inactive, the author of imported work."""
@@ -19,7 +23,10 @@ class User(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)
     name = models.CharField(max_length=150)
     is_active = models.BooleanField(default=True)
-    is_site_admin = models.BooleanField(default=False, help_text="May create projects.")
+    is_site_admin = models.BooleanField(default=False, help_text="Creates projects and looks after accounts.")
+    identity = models.CharField(
+        max_length=64, null=True, unique=True, help_text="A digest of their single sign-on."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -44,3 +51,10 @@ class ApiToken(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+
+class SignInAttempt(models.Model):
+    """Kept until it succeeds or is old. The username is a digest: people mistype passwords there."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now)

@@ -35,6 +35,9 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     attempt = models.PositiveIntegerField(default=0)
     heartbeat_at = models.DateTimeField(help_text="When it last showed life or, if queued, was announced.")
+    shared_model = models.BigIntegerField(
+        null=True, help_text="The id of a model that others may help to apply."
+    )
     cancel_requested = models.BooleanField(default=False)
     message = models.TextField(blank=True, help_text="The result or the failure, in plain words.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -19,6 +19,16 @@ class Project(models.Model):
     name = models.CharField(max_length=200, unique=True)
     unit = models.CharField(max_length=10, choices=Unit, default=Unit.PATIENT, help_text="What gets a label.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    is_deleted = models.BooleanField(default=False, help_text="It has no members, and is being emptied.")
+
+
+class Erasure(models.Model):
+    """That a patient withdrew. Digests of their ids keep them out of later imports."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="erasures")
+    digests = models.JSONField()
+    records = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
 
 class Membership(models.Model):

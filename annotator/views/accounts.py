@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
@@ -10,9 +11,10 @@ from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, 
 from django.contrib.auth.validators import ASCIIUsernameValidator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 
 from annotator import access
-from annotator.actions import accounts
+from annotator.actions import accounts, signing_in
 from annotator.actions.audit import audit
 from annotator.models import Project, User
 from modeling.errors import Refusal
@@ -20,6 +22,17 @@ from modeling.errors import Refusal
 
 class SignInForm(AuthenticationForm):
     error_messages = {"invalid_login": "That username and password do not match."}
+
+    def clean(self) -> dict[str, Any]:
+        username = self.cleaned_data.get("username", "")
+        try:
+            signing_in.count_attempt(username)
+            return super().clean()
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        except forms.ValidationError:
+            signing_in.note_failure(username)
+            raise
 
 
 class JoinForm(BaseUserCreationForm):
@@ -45,14 +58,34 @@ class SignIn(views.LoginView):
     form_class = SignInForm
 
     def form_valid(self, form: Any) -> HttpResponse:
-        audit(form.get_user(), None, "user.sign-in")
+        signing_in.note_sign_in(form.get_user())
         return super().form_valid(form)
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(fresh=not User.objects.filter(is_site_admin=True).exists(), **context)
 
 
-SignOut = views.LogoutView
+class SignOut(views.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        audit(access.signed_in(request), None, "user.sign-out")
+        return super().post(request, *args, **kwargs)  # type: ignore[arg-type]
+
+
+class Reset(views.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    success_url = reverse_lazy("sign-in")
+
+    def get_form(self, form_class: Any = None) -> Any:
+        return _with_short_help(super().get_form(form_class))
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        signing_in.finish_reset(form.user)
+        return response
+
+
+def sign_in_settings(request: HttpRequest) -> dict[str, Any]:
+    return {"idle_seconds": settings.IDLE_SECONDS, "has_single_sign_on": bool(settings.OIDC_ISSUER)}
 
 
 @login_not_required
@@ -70,6 +103,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             auth.login(request, user)
+            signing_in.note_sign_in(user)
             own = (
                 [invitation.project] if invitation.project else Project.objects.filter(memberships__user=user)
             )

@@ -1,10 +1,13 @@
-"""Whether the server is ready."""
+"""Whether the server is ready, and the site admin's page about it."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
-from annotator.models import Project
+from annotator import access
+from annotator.models import Project, User
+from annotator.queries.health import server_health
 
 
 @login_not_required
@@ -14,3 +17,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return HttpResponse("The database cannot be used.\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+def status(request: HttpRequest) -> HttpResponse:
+    access.site_admin(request)
+    return render(request, "server.html", {"health": server_health(), "people": User.objects.accounts()})

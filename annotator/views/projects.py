@@ -11,7 +11,7 @@ from annotator.formats import notes
 from annotator.models import Job, Project, Role
 from annotator.queries.exports import count_export
 from annotator.views.loop import loop_of
-from annotator.views.pages import last_job, page_of, project_page
+from annotator.views.pages import last_job, project_page
 
 PROBLEMS_SHOWN = 50
 ROLES = {
@@ -80,7 +80,6 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def audit_log(request: HttpRequest, pk: int) -> HttpResponse:
+def erase(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.as_admin(request, Project, pk)
-    events = page_of(request, project.events.select_related("user"))
-    return project_page(request, "projects/audit.html", project, page=events)
+    return project_page(request, "projects/erase.html", project, erasures=project.erasures.order_by("-pk"))

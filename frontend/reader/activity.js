@@ -23,10 +23,6 @@ export class Activity {
     return Math.min(86_400, Math.round(this.#total / 100) / 10);
   }
 
-  get idleSeconds() {
-    return (performance.now() - this.#last) / 1000;
-  }
-
   /** @param {boolean} wasVisible */
   #tick(wasVisible) {
     const now = performance.now();

@@ -1,7 +1,7 @@
 /** Working through a queue: opening a record, handing it in, and moving to the next. */
 
 /** @import {Assignment, Handout} from "./types.js" */
-import { ApiError, call } from "../api.js";
+import { ApiError, call, idleSeconds } from "../api.js";
 import { find, findAll } from "../dom.js";
 import { Activity } from "./activity.js";
 import { AnswerForm } from "./answer-form.js";
@@ -238,7 +238,7 @@ export class Shift {
 
   /** Keep hold of the open record while someone is here, or look for one that has come free. */
   async #keepUp() {
-    if (this.isBusy || this.#activity.idleSeconds > AWAY_SECONDS) return;
+    if (this.isBusy || idleSeconds() > AWAY_SECONDS) return;
     if (!this.open) return this.#move(() => this.#next());
     const { assignment } = this.open;
     if (assignment.state !== "open") return;

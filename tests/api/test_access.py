@@ -7,7 +7,7 @@ from rest_framework.test import APIClient
 
 from annotator.models import Assignment, Job, Role
 
-PUBLIC, SIGNED_IN, OWNER = "public", "signed in", "owner"
+PUBLIC, SIGNED_IN, OWNER, SITE_ADMIN = "public", "signed in", "owner", "site admin"
 MEMBER, ADMIN = set(Role.values), {Role.ADMIN}
 
 # Route: what its id names, and who may use it.
@@ -16,6 +16,11 @@ RULES = {
     **dict.fromkeys(
         ["sign-out", "account", "projects", "api:me", "api:tokens", "api:projects"], (None, SIGNED_IN)
     ),
+    **dict.fromkeys(["reset", "sso", "sso-join", "sso-return"], (None, PUBLIC)),
+    **dict.fromkeys(["server", "server-audit", "api:users"], (None, SITE_ADMIN)),
+    **dict.fromkeys(["api:server-audit", "api:server-audit-csv"], (None, SITE_ADMIN)),
+    **dict.fromkeys(["api:user", "api:reset-link"], ("user", SITE_ADMIN)),
+    **dict.fromkeys(["erase", "api:erasures", "api:deletion", "api:audit-csv"], ("project", ADMIN)),
     **dict.fromkeys(["home", "api:project"], ("project", MEMBER)),
     **dict.fromkeys(["import", "members", "export", "audit", "new-question"], ("project", ADMIN)),
     **dict.fromkeys(["api:members", "api:invitations", "api:uploads", "api:imports"], ("project", ADMIN)),
@@ -68,6 +73,7 @@ def test_every_route_admits_exactly_whom_it_should(study):
         "upload": study.upload(b"text\nA note"),
         "import": study.project.imports.get().pk,
         "export": owner.run(f"projects/{project}/export/").pk,
+        "user": study.member().user.pk,
         "job": Job.objects.first().pk,
         "membership": study.member("reviewer").user.memberships.get().pk,
         "invitation": study.admin.post(f"projects/{project}/invitations/", roles=["admin"])["id"],
@@ -94,6 +100,10 @@ def test_every_route_admits_exactly_whom_it_should(study):
 
         assert status(APIClient()) == (401 if name.startswith("api:") else 302), (name, method)
         if rule == SIGNED_IN:
+            continue
+        if rule == SITE_ADMIN:
+            assert {status(member.client) for member in members.values()} == {403}, (name, method)
+            assert status(outsider.client) in (200, 400), (name, method)
             continue
         assert status(outsider.client) == 404, (name, method)
         assert status(study.admin.client, reverse(name, args=[10**30])) == 404, (name, method)

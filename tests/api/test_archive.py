@@ -65,7 +65,7 @@ def test_an_archive_never_gives_its_work_to_an_account_of_the_same_name(worked):
 
 def test_every_table_is_in_the_archive_or_known_to_be_left_out():
     left_out = {"User", "Project", "Membership", "Invitation", "ApiToken", "AuditEvent", "Job", "Worker"}
-    left_out |= {"Upload", "UploadChunk", "Export", "ExportChunk"}
+    left_out |= {"Upload", "UploadChunk", "Export", "ExportChunk", "SignInAttempt"}
     names = {model.__name__ for model in apps.get_app_config("annotator").get_models()}
     assert names == left_out | {model.__name__ for model in TABLES}
 

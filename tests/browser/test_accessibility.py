@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.cohort import EVIDENCE, as_csv, cohort
 from tests.support.reader import drag, press, violations, wait_until_read
 
-NOT_PAGES = {"healthz", "schema", "sign-out"}
+NOT_PAGES = {"healthz", "schema", "sign-out", "sso", "sso-join", "sso-return", "reset"}
 
 
 def test_no_page_has_a_violation(new_page, admin):
@@ -44,6 +44,9 @@ def test_no_page_has_a_violation(new_page, admin):
             page.wait_for_load_state("networkidle")
             page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
             check()
+
+    page.goto(admin.post(f"users/{colleague.get('me/')['id']}/reset-link/")["link"])
+    check()
 
     page.goto(f"/questions/{question}/review/")
     wait_until_read(page)

@@ -38,8 +38,9 @@ def invite(admin, role):
 
 def download(admin, what):
     admin.get_by_label(what).check()
+    press(admin, "Export")
     with admin.expect_download() as started:
-        press(admin, "Download")
+        admin.locator(".notice.good").get_by_role("link", name="Download").click(timeout=60_000)
     return started.value.path().read_text("utf-8-sig").splitlines()
 
 

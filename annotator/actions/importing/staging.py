@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from annotator.actions.erasing import erased_digests, patient_digest, record_digest
 from annotator.actions.importing.facts import Facts, change_documents, in_batches
 from annotator.formats.cells import CodedSpan
 from annotator.formats.notes import Item, NoteRow, Problem, RecordRow
@@ -34,10 +35,13 @@ class Staging:
         self._by_id: dict[str, Facts] = defaultdict(Facts)
         self._metadata: dict[int, dict[str, str]] = {}
         self._columns: set[str] = set()
+        self._erased = erased_digests(record.project)
 
     def take(self, row: Item) -> None:
         if isinstance(row, Problem):
             self._report(row, row.message, skipped=row.skipped)
+        elif self._is_erased(row):
+            self._report(Facts(line=row.line), "The patient has been erased from the project.", skipped=True)
         elif isinstance(row, RecordRow):
             self._by_id[row.document_id].take(row)
             self._columns.update(row.metadata)
@@ -62,6 +66,10 @@ class Staging:
         for pk, metadata in self._metadata.items():
             Note.objects.filter(pk=pk).update(metadata=metadata)
         self._flush()
+
+    def _is_erased(self, row: NoteRow | RecordRow) -> bool:
+        patient = row.patient_key if isinstance(row, NoteRow) else row.document_id
+        return bool(self._erased and self._erased & {patient_digest(patient), record_digest(row.document_id)})
 
     @transaction.atomic
     def _flush(self) -> None:

@@ -104,14 +104,11 @@ def _hide(run: jobs.Run, record: Import) -> None:
 def _restore(record: Import) -> None:
     documents = record.replaced["documents"]
     for batch in in_batches(record.project, list(map(int, documents))):
-        before = ((document, *documents[str(document.pk)]) for document in batch)
-        change_documents(
-            record.project,
-            [
-                (document, [codes, day and date.fromisoformat(day), rest])
-                for document, codes, day, rest in before
-            ],
-        )
+        changes = []
+        for document in batch:
+            codes, day, metadata = documents[str(document.pk)]
+            changes.append((document, [codes, day and date.fromisoformat(day), metadata]))
+        change_documents(record.project, changes)
     for pk, metadata in record.replaced["notes"].items():
         Note.objects.filter(pk=pk).update(metadata=metadata)
     labels = record.replaced.get("labels", {})

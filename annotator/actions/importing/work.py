@@ -52,7 +52,7 @@ def store_labels(question: Question, facts: Mapping[int, Facts]) -> dict[int, bo
 
 
 def store_passes(question: Question, passes: Passes) -> int:
-    """Each author's spans are a finished pass over the notes that they came with. Returns how many are new."""
+    """Each author's spans are a finished pass over the notes that they came with. Counts the new ones."""
     listed, author_called, added = CodeList(question), cache(author_without_account), 0
 
     def spelled(code: str) -> str:

@@ -38,7 +38,13 @@ class Command(PlainCommand):
         if demo:
             install_demo(self.say)
         server = waitress.create_server(
-            application, sockets=[listener], threads=8, max_request_body_size=MAX_BYTES + 2**20, ident=""
+            application,
+            sockets=[listener],
+            threads=8,
+            max_request_body_size=MAX_BYTES + 2**20,
+            ident="",
+            # Django reads X-Forwarded-Proto, and only where CHARTLIGHT_URL says that there is a TLS proxy.
+            clear_untrusted_proxy_headers=False,
         )
         self.say(f"Chartlight is running at {address}/ (Ctrl-C stops it).")
         if notice := first_admin_notice(address):

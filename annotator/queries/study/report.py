@@ -16,6 +16,7 @@ from modeling.statistics.trial import Trial
 
 @dataclass(frozen=True)
 class Flow:
+    erased: int
     patients: int
     notes: int
     ranked: int
@@ -72,4 +73,5 @@ def _flow(question: Question) -> Flow:
         in_trial=Count("pk", filter=read & Q(trial_share__isnull=False)),
         new_notes=Count("pk", filter=Q(notes_read__lt=F("document__note_count"))),
     )
+    counts |= question.project.erasures.aggregate(erased=Sum("records", default=0))
     return Flow(adjudicated=question.cases.filter(ruled, status=Status.FINAL).count(), **counts)

@@ -82,12 +82,14 @@ def _audit(sample: Sample, number: int) -> Audit:
         found=Count("pk", filter=before & Q(label=True)),
         hits=Count("pk", filter=drawn & Q(label=True)),
         waiting=Count("pk", filter=(before | drawn) & Q(label=None)),
+        # Not the number drawn: a record that has been erased since shows nothing.
+        size=Count("pk", filter=drawn),
         records=Count("pk"),
     )
     result = None
     if not counts["waiting"]:
         result = stopping.audit_result(
-            counts["found"], sample.frame, sample.size, counts["hits"], attempt=number
+            counts["found"], sample.frame, counts["size"], counts["hits"], attempt=number
         )
     later = max(0, counts.pop("records") - sample.records)
-    return Audit(number, sample.seed, sample.frame, sample.size, later_records=later, result=result, **counts)
+    return Audit(number, sample.seed, sample.frame, later_records=later, result=result, **counts)

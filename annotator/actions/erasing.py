@@ -1,0 +1,99 @@
+"""Removing a patient or a whole project for good."""
+
+import time
+import uuid
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from annotator.actions.accounts import digest_of
+from annotator.actions.audit import audit
+from annotator.actions.locks import lock
+from annotator.models import Case, Document, Erasure, ImportProblem, Job, Project, User
+from modeling.errors import Refusal
+
+PURGE_BATCH = 50
+
+
+def erased_digests(project: Project) -> set[str]:
+    return {digest for digests in project.erasures.values_list("digests", flat=True) for digest in digests}
+
+
+def erase_patient(user: User, project: Project, *, patient: str) -> Erasure:
+    with transaction.atomic():
+        _take_over(project)
+        documents = project.documents.filter(patient_key=patient)
+        keys = dict(documents.values_list("pk", "key"))
+        if not keys:
+            raise Refusal("No patient has exactly that id. The Records page can search for part of one.")
+        cases = list(Case.objects.filter(document__in=documents).values_list("pk", flat=True))
+        _forget_in_imports(project, documents, {patient, *keys.values()})
+        documents.delete()
+        # Any of them may hold the patient.
+        project.uploads.all().delete()
+        project.exports.all().delete()
+        digests = sorted({patient_digest(patient), *map(record_digest, keys.values())})
+        erasure = project.erasures.create(digests=digests, records=len(keys))
+        audit(user, project.pk, "patient.erase", records=cases)
+    _overwrite_log()
+    return erasure
+
+
+def patient_digest(key: str) -> str:
+    return digest_of(f"patient {key}")
+
+
+def record_digest(key: str) -> str:
+    return digest_of(f"record {key}")
+
+
+def delete_project(user: User, project: Project, *, name: str) -> None:
+    """It is out of reach at once. What a request has no time to remove, the workers do."""
+    if name != project.name.strip():
+        raise Refusal("That is not the project's name, so nothing was deleted.")
+    with transaction.atomic():
+        _take_over(project)
+        project.memberships.all().delete()
+        project.invitations.all().delete()
+        project.questions.update(retrain_after=None)
+        Project.objects.filter(pk=project.pk).update(is_deleted=True, name=f"Deleted {uuid.uuid4()}")
+        audit(user, None, "project.delete", project=project.pk)
+    purge_deleted_projects()
+
+
+def purge_deleted_projects(seconds: float = 2) -> None:
+    deadline = time.monotonic() + seconds
+    for project in Project.objects.filter(is_deleted=True):
+        while ids := list(project.documents.values_list("pk", flat=True)[:PURGE_BATCH]):
+            Document.objects.filter(pk__in=ids).delete()
+            if time.monotonic() > deadline:
+                return
+        project.delete()
+        _overwrite_log()
+
+
+def _take_over(project: Project) -> None:
+    for row in (project, *project.questions.all()):
+        lock(row)
+    if project.jobs.filter(state__in=Job.UNFINISHED).exists():
+        raise Refusal(
+            "A job is working on the project's records. Wait for it, or cancel it on the home page."
+        )
+
+
+def _forget_in_imports(project: Project, documents: QuerySet[Document], keys: set[str]) -> None:
+    ImportProblem.objects.filter(source__project=project, record__in=keys).delete()
+    named = {
+        "documents": set(map(str, documents.values_list("pk", flat=True))),
+        "notes": set(map(str, documents.values_list("notes", flat=True))),
+    }
+    for record in project.imports.exclude(replaced={}):
+        for kind, ids in named.items():
+            record.replaced[kind] = {pk: was for pk, was in record.replaced[kind].items() if pk not in ids}
+        record.save(update_fields=["replaced"])
+
+
+def _overwrite_log() -> None:
+    """SQLite's write-ahead log holds old pages until it is emptied."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

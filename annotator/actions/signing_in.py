@@ -1,0 +1,71 @@
+"""Guarding sign-ins, and getting people back in."""
+
+from datetime import timedelta
+
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from annotator.actions.accounts import digest_of
+from annotator.actions.audit import audit
+from annotator.models import Assignment, SignInAttempt, User
+from modeling.errors import Refusal
+
+MOST_ATTEMPTS = 10
+WINDOW = timedelta(minutes=15)
+
+
+def count_attempt(username: str) -> None:
+    """Before the password is checked, so that guesses sent all at once are counted too."""
+    SignInAttempt.objects.filter(at__lt=timezone.now() - WINDOW).delete()
+    attempt = SignInAttempt.objects.create(digest=_digest(username))
+    if SignInAttempt.objects.filter(digest=attempt.digest, pk__lte=attempt.pk).count() > MOST_ATTEMPTS:
+        attempt.delete()
+        raise Refusal("There have been too many failed attempts for this username. Wait 15 minutes.")
+
+
+def note_sign_in(user: User, action: str = "user.sign-in") -> None:
+    SignInAttempt.objects.filter(digest=_digest(user.username)).delete()
+    audit(user, None, action)
+
+
+def note_failure(username: str) -> None:
+    audit(User.objects.filter(username__iexact=username).first(), None, "user.sign-in-failed")
+
+
+def reset_path(admin: User | None, user: User) -> str:
+    """A link that sets a new password: once, within a day. It also opens a closed account."""
+    if user.username.startswith("("):
+        raise Refusal("That is the author of imported work, and not an account.")
+    audit(admin, None, "user.reset-link", member=user.pk)
+    return reverse(
+        "reset", args=[urlsafe_base64_encode(b"%d" % user.pk), default_token_generator.make_token(user)]
+    )
+
+
+def finish_reset(user: User) -> None:
+    """Whoever knew the old password may have made tokens or linked their own single sign-on."""
+    User.objects.filter(pk=user.pk).update(is_active=True, identity=None)
+    user.tokens.all().delete()
+    note_sign_in(user, "user.reset")
+
+
+@transaction.atomic
+def change_account(admin: User, user: User, **flags: bool) -> None:
+    if user == admin:
+        raise Refusal("Ask another site admin to change your own account.")
+    for name, value in flags.items():
+        setattr(user, name, value)
+    if not user.is_active:
+        # This also voids any reset link.
+        user.set_unusable_password()
+        Assignment.objects.filter(user=user).exclude(held_until=None).update(held_until=None)
+    user.save()
+    audit(admin, None, "user.change" if user.is_active else "user.close", member=user.pk)
+
+
+def _digest(username: str) -> str:
+    # Folded at least as far as either database folds a username.
+    return digest_of(username.upper().casefold())

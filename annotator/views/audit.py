@@ -1,0 +1,40 @@
+"""The audit log's page, for a project or for the whole server."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from annotator import access
+from annotator.models import Case, User
+from annotator.queries.audit import events_of, filtered
+from annotator.views.pages import page_of, project_page
+
+
+class Filter(forms.Form):
+    user = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+    action = forms.CharField(required=False)
+    record = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+    since = forms.DateField(required=False)
+    until = forms.DateField(required=False)
+
+
+def log(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    project = access.audited(request, pk)
+    events, form = events_of(project), Filter(request.GET)
+    page = page_of(request, filtered(events, **form.cleaned_data) if form.is_valid() else events.none())
+    named = [event.objects_named.get("record") for event in page]
+    # A site admin need not be a member, and so is not shown records' own ids.
+    keys = dict(Case.objects.filter(pk__in=named, question__project=pk).values_list("pk", "document__key"))
+    context = {
+        "frame": "project.html" if project else "base.html",
+        "form": form,
+        "page": page,
+        "rows": [(event, keys.get(case)) for event, case in zip(page, named, strict=True)],
+        "people": User.objects.filter(pk__in=events.values("user")).order_by("name"),
+        "actions": events.order_by("action").values_list("action", flat=True).distinct(),
+        "csv": reverse("api:audit-csv", args=[pk]) if project else reverse("api:server-audit-csv"),
+    }
+    if project:
+        return project_page(request, "projects/audit.html", project, **context)
+    return render(request, "projects/audit.html", context)
