@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
-from annotator.models import Highlight, Job, Question, TrainedModel, User
+from annotator.models import Case, Highlight, Job, Question, TrainedModel, User
 from annotator.queries.highlighters import highlighter_of
 from annotator.queries.jobs import SILENCE
 from annotator.queries.joined import JoinedNotes

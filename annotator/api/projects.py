@@ -85,7 +85,7 @@ class ProjectDetail(APIView):
 class Deletion(APIView):
     @extend_schema(request=DeletionSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
-        """Delete the project for good, with its notes, work, models and files. Its audit log stays. Admins."""
+        """Delete the project for good, with its notes, work and models. Its audit log stays. Admins."""
         project = access.as_admin(request, Project, pk)
         erasing.delete_project(access.signed_in(request), project, **valid(DeletionSerializer, request.data))
         return Response(status=204)

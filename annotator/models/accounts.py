@@ -25,7 +25,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     is_site_admin = models.BooleanField(default=False, help_text="Creates projects and looks after accounts.")
     identity = models.CharField(
-        max_length=64, null=True, unique=True, help_text="A digest of their single sign-on."
+        max_length=64, blank=True, null=True, unique=True, help_text="A digest of their single sign-on."
     )
 
     objects: ClassVar[UserManager] = UserManager()

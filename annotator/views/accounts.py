@@ -68,7 +68,7 @@ class SignIn(views.LoginView):
 class SignOut(views.LogoutView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         audit(access.signed_in(request), None, "user.sign-out")
-        return super().post(request, *args, **kwargs)  # type: ignore[arg-type]
+        return super().post(request, *args, **kwargs)
 
 
 class Reset(views.PasswordResetConfirmView):
