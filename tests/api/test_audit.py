@@ -1,3 +1,6 @@
+from django.test import Client
+
+
 def test_reads_and_writes_of_patient_text_are_logged_by_id_alone(study):
     reviewer = study.member("reviewer")
     assignment = study.take(reviewer)
@@ -30,3 +33,24 @@ def test_reads_and_writes_of_patient_text_are_logged_by_id_alone(study):
     ]
     assert {event["objects_named"]["record"] for event in events[5:9]} == {case}
     assert "carcinoma" not in str(events)
+
+
+def test_the_log_has_members_sign_ins_and_can_be_filtered_and_exported(study):
+    reviewer, outsider = study.member("reviewer"), study.member()
+    for person in (reviewer, outsider):
+        Client().post("/sign-in/", {"username": person.user.username, "password": "wrong"})
+    case = study.records()[study.answer(reviewer, "yes")["chart"]["record"]]["id"]
+    study.answer(reviewer, "no")
+    study.admin.post(f"{study.path}records/search/", text="ductal", within="notes")
+    path = f"projects/{study.project.pk}/audit/"
+
+    def actions(query):
+        return [event["action"] for event in study.admin.get(f"{path}?{query}")["results"]]
+
+    assert actions("action=user.sign-in-failed") == ["user.sign-in-failed"]
+    assert study.admin.get("audit/?action=user.sign-in-failed")["count"] == 2
+    assert actions(f"record={case}") == ["records.search", "record.answer", "record.read"]
+    assert actions("until=2000-01-01") == []
+    response = study.admin.client.get(f"/api/v1/{path}csv/?user={reviewer.user.pk}&action=&since=")
+    assert b"".join(response.streaming_content).count(reviewer.user.username.encode()) == 5
+    assert actions("")[0] == "audit.export"

@@ -4,7 +4,9 @@ import pytest
 from django.utils import timezone
 
 from annotator.actions import jobs
+from annotator.actions.highlights import lend_a_hand, run_activation
 from annotator.jobs import runner
+from annotator.jobs.runner import execute
 from annotator.logs import DiscreetFormatter
 from annotator.models import Job
 from annotator.queries.jobs import SILENCE
@@ -69,3 +71,22 @@ def test_a_crash_is_reported_without_the_text_that_caused_it(job, caplog):
     record.exc_text = None
     said = DiscreetFormatter().format(record), Job.objects.get(pk=job).message
     assert all("ValueError" in text and secret not in text for text in said)
+
+
+def test_another_worker_shares_the_highlighting_and_the_job_does_only_the_rest(study):
+    study.train(method="regression")
+    trained = study.question.versions.get()
+    trained.highlights.all().delete()
+    job = study.admin.post(f"models/{trained.pk}/activate/")
+    run = jobs.claim(job["id"])
+    run.confirm(shared_model=trained.pk)
+    lend_a_hand()
+    lent = set(trained.highlights.values_list("pk", flat=True))
+    assert len(lent) == 24
+    execute(run, run_activation)
+    assert (run.job.state, set(trained.highlights.values_list("pk", flat=True))) == ("done", lent)
+
+
+def test_the_server_page_names_a_stuck_job(study):
+    study.admin.post(f"{study.path}models/")
+    assert "No worker is running" in study.admin.client.get("/server/").text

@@ -108,6 +108,16 @@ class Person:
         assert self.open(path, urlencode(fields).encode()).url != self.url + path
         return self
 
+    def sign_in(self, username):
+        self.open("/sign-in/")
+        assert (
+            "sign-in"
+            not in self.open(
+                "/sign-in/", urlencode({"username": username, "password": PASSWORD}).encode()
+            ).url
+        )
+        return self
+
     def get(self, path):
         return json.load(self.open(f"/api/v1/{path}"))
 

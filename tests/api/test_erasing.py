@@ -1,0 +1,56 @@
+"""A patient who withdraws, and a project that ends."""
+
+from django.apps import apps
+
+from annotator.models import AuditEvent
+from tests.support.cohort import EVIDENCE, cohort
+
+PATIENT = "withdrawn-77"
+NOTE = {"patient_id": PATIENT, "note_id": "1", "codes": "C50.9", "text": f"Zebulon Quill. {EVIDENCE}"}
+
+
+def tables_with(word):
+    """Model files apart: they are said to keep words."""
+    models = apps.get_app_config("annotator").get_models()
+    rows = {model.__name__: model._base_manager.values() for model in models}
+    return {
+        name
+        for name, table in rows.items()
+        for row in table
+        for field, value in row.items()
+        if field != "file" and word in str(bytes(value) if isinstance(value, memoryview) else value)
+    }
+
+
+def test_nothing_of_an_erased_patient_stays_even_under_a_lock_or_after_another_import(empty):
+    empty.add([NOTE | {"remark": "Zebulon"}])
+    empty.underline(empty.admin, "Zebulon Quill")
+    empty.answer(empty.admin, "yes", comment="Zebulon said so")
+    empty.add([*cohort(6), NOTE | {"remark": "Changed"}, NOTE | {"text": "Other."}])
+    empty.upload([NOTE])
+    empty.admin.run(f"projects/{empty.project.pk}/export/")
+    empty.admin.post(f"{empty.path}lock/")
+    assert {"Note", "Underlining", "Review", "Import", "UploadChunk", "ExportChunk"} <= tables_with("Zebulon")
+
+    path = f"projects/{empty.project.pk}/erasures/"
+    assert "exactly" in empty.admin.refused(path, patient="withdrawn")
+    assert empty.admin.post(path, patient=PATIENT) == {"records": 1}
+    assert "Skipped: 1 row" in empty.add([*cohort(1), NOTE]).message
+    assert tables_with("Zebulon") == tables_with(PATIENT) == set()
+    assert len(empty.export()) == 6
+    assert "1 erased because the patient withdrew" in empty.page("report/")
+
+
+def test_a_deleted_project_leaves_only_its_audit_log(study):
+    study.underline(study.admin)
+    study.train(method="regression")
+    study.admin.post(f"{study.path}samples/", kind="audit", size=2)
+    for _ in range(3):
+        study.answer(study.admin, "yes")
+    path = f"projects/{study.project.pk}/"
+    assert "nothing was deleted" in study.admin.refused(f"{path}deletion/", name="Other")
+    study.admin.post(f"{path}deletion/", name="Study")
+    study.admin.get(path, 404)
+    models = apps.get_app_config("annotator").get_models()
+    assert {model.__name__ for model in models if model._base_manager.exists()} == {"User", "AuditEvent"}
+    assert AuditEvent.objects.first().action == "project.delete"

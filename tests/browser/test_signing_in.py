@@ -1,0 +1,85 @@
+"""Single sign-on against a real provider, and being signed out when idle."""
+
+import socket
+import sys
+
+from playwright.sync_api import expect
+
+from tests.support.install import PASSWORD, ROOT, free_port, wait_for
+from tests.support.reader import Review, drag, press, violations
+
+
+def test_single_sign_on_admits_the_invited_and_the_linked_and_nobody_else(install, new_page):
+    port = free_port()
+    install.start(
+        [
+            sys.executable,
+            ROOT / "tests/support/provider.py",
+            install.folder,
+            str(port),
+            f"{install.url}/sso/return/",
+        ]
+    )
+    install.env |= {
+        "CHARTLIGHT_OIDC_ISSUER": f"http://127.0.0.1:{port}",
+        "CHARTLIGHT_OIDC_CLIENT_ID": "chartlight",
+        "CHARTLIGHT_OIDC_CLIENT_SECRET": "shared",
+    }
+    install.serve()
+    admin = install.first_admin()
+    project = admin.post("projects/", name="Trial")["id"]
+    link = admin.post(f"projects/{project}/invitations/", roles=["reviewer"], invitee="Dr Ben")["link"]
+
+    def is_listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_for(is_listening)
+
+    def sign_on(name, address="/sign-in/", person=None):
+        page = new_page(install.url, person)
+        page.goto(address)
+        page.get_by_role("link", name="single sign-on").click()
+        page.get_by_label("Username").fill(name)
+        page.get_by_label("Password").fill(name)
+        page.get_by_role("button", name="Go").click()
+        return page.locator("body")
+
+    expect(sign_on("eve")).to_contain_text("No account here has that sign-on")
+    expect(sign_on("ben", link)).to_contain_text("Reviewer")
+    expect(sign_on("ben")).to_contain_text("Dr Ben")
+    expect(sign_on("ada", "/account/", admin)).to_contain_text("Trial")
+    expect(sign_on("ada")).to_contain_text("New project")
+    ben = next(user for user in admin.get("users/") if user["name"] == "Dr Ben")
+    admin.post(f"users/{ben['id']}/", "PATCH", is_active=False)
+    expect(sign_on("ben")).to_contain_text("This account is closed")
+    forged = new_page(install.url).goto("/sso/return/?code=guess&state=guess")
+    assert (forged.status, len(admin.get("users/"))) == (403, 2)
+
+
+def test_an_idle_screen_is_covered_and_comes_back_with_its_work(install, new_page):
+    install.env["CHARTLIGHT_IDLE_MINUTES"] = "0.15"
+    install.serve()
+    review = Review(install.first_admin(), new_page)
+    page = review.page
+    drag(page, "biopsy")
+    press(page, "m", "c", *"Kept")
+    for step in range(12):
+        page.mouse.move(500 + step, 400)
+        page.wait_for_timeout(1000)
+    expect(page.locator("#cover")).to_be_hidden()
+    expect(page.locator("#cover")).to_be_visible(timeout=30_000)
+    press(page, "Escape", "Escape", "y")
+    expect(page.locator("#cover")).to_be_visible()
+    assert violations(page) == []
+
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Sign in again").click()
+    opened.value.get_by_label("Username").fill("admin")
+    opened.value.get_by_label("Password").fill(PASSWORD)
+    opened.value.keyboard.press("Enter")
+    expect(page.locator("#cover")).to_be_hidden()
+    page.get_by_role("button", name="Yes").click()
+    expect(page.locator("#queue")).to_contain_text("1 done")
+    export = page.request.get(f"/api/v1/projects/{review.project}/export/?format=csv").text()
+    assert "admin: yes,Kept,biopsy" in export
