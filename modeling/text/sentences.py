@@ -85,9 +85,12 @@ def _is_wrapped(text: str, start: int, end: int) -> bool:
     line = text[max(0, start - 2 * _NARROWEST_MARGIN) : start + 1].splitlines()[-1].rstrip()
     reaches_margin = len(line) >= _NARROWEST_MARGIN and not line.endswith(":")
     runs_on = reaches_margin and (not text[end].isupper() or (line + text[end : end + 9]).isupper())
-    last_word = line.rpartition(" ")[2]
-    is_dangling = last_word.lower() in _DANGLING and not line.endswith(_NOT_DANGLING)
-    return (runs_on or is_dangling or line.endswith(",")) and not _ITEM_OR_HEADING.match(text, end)
+    is_unfinished = (
+        runs_on
+        or line.endswith(",")
+        or (line.rpartition(" ")[2].lower() in _DANGLING and not line.endswith(_NOT_DANGLING))
+    )
+    return is_unfinished and not _ITEM_OR_HEADING.match(text, end)
 
 
 def _tidied(text: str, start: int, end: int) -> Iterator[Span]:

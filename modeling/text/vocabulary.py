@@ -23,7 +23,7 @@ def code_points(text: str) -> np.ndarray:
 
 def word_offsets(text: str) -> tuple[np.ndarray, np.ndarray]:
     """The start and the end of every word."""
-    edges = np.flatnonzero(np.diff(_word_characters()[code_points(text)], prepend=False, append=False))
+    edges = np.flatnonzero(np.diff(_word_characters().take(code_points(text)), prepend=False, append=False))
     return edges[::2], edges[1::2]
 
 

@@ -18,17 +18,24 @@ STEM_LETTERS = 5
 MOST_FEATURES = 150_000
 
 _PRIME = np.uint64(0x9E3779B97F4A7C15)
-_LEAD = 16
+_LEAD = 17
 _TAIL = np.uint64(64 - _LEAD)
 
 
-def word_keys(layout: Layout, contexts: np.ndarray) -> np.ndarray:
+def word_keys(layout: Layout) -> np.ndarray:
     """A row for each word: the keys of the word, of its stem, and of its stem after the one before.
 
     A negated, hypothetical or family mention shares only its stem with a plain one.
     """
     letters = code_points(fold(layout.text))
-    return _keys(letters, _unaccented(), layout.starts, layout.ends, layout.gaps, contexts)
+    return _keys(letters, _unaccented(), layout.starts, layout.ends, layout.gaps, layout.contexts)
+
+
+def plain_keys(layout: Layout, words: np.ndarray) -> np.ndarray:
+    """The keys that these words would have outside any scope."""
+    letters, plain = code_points(fold(layout.text)), np.zeros(len(words), np.uint8)
+    gaps = layout.gaps[words] | (np.diff(words, prepend=-2) > 1)
+    return _keys(letters, _unaccented(), layout.starts[words], layout.ends[words], gaps, plain)
 
 
 def first_copies(keys: np.ndarray, layout: Layout) -> np.ndarray:

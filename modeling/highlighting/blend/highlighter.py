@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from modeling.highlighting.blend.decoding import Belief, of_length, own_choice
-from modeling.highlighting.blend.features import Features, word_keys
+from modeling.highlighting.blend.features import Features, plain_keys, word_keys
 from modeling.highlighting.blend.scorers import TOPIC, score_words
 from modeling.highlighting.blend.sentences import Sentences
 from modeling.highlighting.blend.signals import (
@@ -45,7 +45,7 @@ class BlendHighlighter:
         if not WORD.search(text):
             return Highlighting(0.0, [])
         layout, blend = Layout(text), self.blend
-        keys = word_keys(layout, layout.contexts)
+        keys = word_keys(layout)
         sentences, numbers = Sentences.of(layout, keys), self.features.number(keys)
         scores, evidence = score_words(self.weights, numbers, sentences.lengths)
         scores[:, TOPIC] -= blend.usual_topic * sentences.lengths
@@ -70,7 +70,7 @@ class BlendHighlighter:
     def _telling(self, layout: Layout, evidence: np.ndarray) -> np.ndarray:
         """A tag should fall on the word that would be evidence were it said plainly."""
         in_scope, telling = np.flatnonzero(layout.contexts), evidence.copy()
-        plain = self.features.number(word_keys(layout, np.zeros_like(layout.contexts))[in_scope])
+        plain = self.features.number(plain_keys(layout, in_scope))
         _, if_plain = score_words(self.weights, plain, np.array([len(plain)]))
         telling[in_scope] = np.maximum(evidence[in_scope], if_plain)
         return telling

@@ -52,7 +52,7 @@ def read(
         if done % 20 == 0:
             progress("Reading words", done, len(examples))
         layout = Layout(example.text)
-        keys.append(word_keys(layout, layout.contexts))
+        keys.append(word_keys(layout))
         contexts.append(layout.contexts)
         underlined.append(touched_by(example.spans, layout.starts, layout.ends))
         parts.append(Sentences.of(layout, keys[-1]))

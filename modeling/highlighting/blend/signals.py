@@ -78,7 +78,7 @@ def sentence_signals(sentences: Sentences, scores: np.ndarray, contexts: np.ndar
         "copy": ~sentences.is_new,
         **{tag: contexts >> bit & 1 for bit, tag in enumerate(TAGS)},
     }
-    return np.column_stack([signals[name] for name in SENTENCE_SIGNALS])
+    return np.array([signals[name] for name in SENTENCE_SIGNALS]).T
 
 
 def word_signals(lengths: np.ndarray, logits: np.ndarray, evidence: np.ndarray) -> np.ndarray:
@@ -90,7 +90,7 @@ def word_signals(lengths: np.ndarray, logits: np.ndarray, evidence: np.ndarray) 
         links[firsts] = 0
         near = faded_sums(own[:, None], links)[:, 0]
         columns.append(near - np.repeat(np.add.reduceat(near, firsts) / lengths, lengths))
-    return np.column_stack(columns)
+    return np.array(columns).T
 
 
 def record_signals(sentences: Sentences, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -105,7 +105,7 @@ def record_signals(sentences: Sentences, scores: np.ndarray) -> tuple[np.ndarray
         "topic_nearby": once.peak(_nearby(once, scores)[:, TOPIC]),
         "topic": np.arcsinh(10 * once.total(scores[:, TOPIC]) / (words + 100)),
     }
-    return np.column_stack([signals[name] for name in RECORD_SIGNALS]), words
+    return np.array([signals[name] for name in RECORD_SIGNALS]).T, words
 
 
 def _nearby(sentences: Sentences, scores: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from modeling.highlighting.blend.signals import RECORD_SIGNALS, SENTENCE_SIGNALS
 _SENTENCE_FIRMNESS = 3.0
 _RECORD_FIRMNESS = 2.0
 _BELOW_TYPICAL = 0.7
+_LIKELY_TRIGGER = np.log(np.log(4))
+"""The trigger signal of a sentence that fires three times in four."""
 _TOPIC_WEIGHTS = (1.2, 2.0)
 """As the nearby topic's weight in the score rises between these, evidence goes from sentence to topic."""
 
@@ -27,7 +29,7 @@ class Calibration:
     weights: list[float]
     usual_words: float
     bar: float
-    """With less evidence than this, whatever its length, a record is not highlighted."""
+    """With less evidence than this, whatever its length, and no trigger, a record is not highlighted."""
 
     @property
     def breadth(self) -> float:
@@ -35,7 +37,8 @@ class Calibration:
         return float(np.interp(weight, _TOPIC_WEIGHTS, (0, 1)))
 
     def has_evidence(self, signals: np.ndarray) -> np.ndarray:
-        return self.intercept + signals @ self.weights > self.bar
+        triggered = signals[:, list(RECORD_SIGNALS).index("trigger")] > _LIKELY_TRIGGER
+        return triggered | (self.intercept + signals @ self.weights > self.bar)
 
     def log_odds(self, signals: np.ndarray, words: np.ndarray) -> np.ndarray:
         return self.intercept + signals @ self.weights - _dilution(words, self.usual_words)
@@ -81,10 +84,18 @@ def calibration(
     """Each record `stands_for` so many of the cohort. Final labels have the last word."""
     usual_words, centre = float(np.median(words[~lessons.positive])), signals.mean(axis=0)
     columns = np.column_stack([np.ones(len(words)), signals - centre, -_dilution(words, usual_words)])
-    fitted = np.array([0, *RECORD_SIGNALS.values(), 1])
-    for rows, intercept_firmness in ((np.ones_like(final), 0.001), (final, 0.5)):
-        firmness = np.array([intercept_firmness, *[_RECORD_FIRMNESS] * len(RECORD_SIGNALS), np.inf])
-        fitted = _logistic(columns[rows], lessons.positive[rows], stands_for[rows], fitted, firmness, True)
+    usual = np.array([0, *RECORD_SIGNALS.values(), 1])
+    firmness = np.array([0.001, *[_RECORD_FIRMNESS] * len(RECORD_SIGNALS), np.inf])
+    # Weak labels can be wrong in step with the topic, as a code given at a benign biopsy is. They may not
+    # silence the scorers that underlinings have taught.
+    underlined = np.count_nonzero(lessons.sentences.peak(lessons.verdicts == 1))
+    taught = np.array([0, *(name in ("trigger", "regression") for name in RECORD_SIGNALS), 0])
+    least = usual * taught * underlined / (underlined + 10)
+    fitted = _logistic(columns, lessons.positive, stands_for, usual, firmness, least)
+    firmness[0] = 0.5
+    fitted = _logistic(
+        columns[final], lessons.positive[final], stands_for[final], fitted, firmness, 0 * least
+    )
     weights, typical = fitted[1:-1], np.average(expit(columns @ fitted), weights=stands_for)
     bar = float(logit(typical)) - _BELOW_TYPICAL
     return Calibration(float(fitted[0] - centre @ weights), weights.tolist(), usual_words, bar)
@@ -100,9 +111,9 @@ def _logistic(
     counts: np.ndarray,
     usual: np.ndarray,
     firmness: np.ndarray,
-    rising: bool = False,
+    least: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Logistic regression with a normal prior around `usual`. If `rising`, no slope is negative.
+    """Logistic regression with a normal prior around `usual`. No slope falls below its `least`.
 
     A weight of infinite firmness stays as it is.
     """
@@ -114,7 +125,7 @@ def _logistic(
         value = counts @ (np.logaddexp(0, logits) - targets * logits) + pull @ (weights - centre) / 2
         return value, (counts * (expit(logits) - targets)) @ columns + pull
 
-    bounds = [(None, None)] + [(0 if rising else None, None)] * (len(centre) - 1)
+    bounds = None if least is None else [(None, None), *((slope, None) for slope in least[free][1:])]
     fitted = usual.astype(float)
     fitted[free] = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
     return fitted
