@@ -185,6 +185,29 @@ def test_scores_are_calibrated_in_a_sampled_cohort_with_noisy_labels(monkeypatch
     assert np.mean([model.highlight(note(s)).score for s in seeds]) == pytest.approx(0.02, abs=0.01)
 
 
+def test_underlined_evidence_is_highlighted_where_the_weak_labels_follow_something_else():
+    workup = ["Mammogram was recalled.", "Core needle sampling was booked.", "Radiology placed a clip."]
+    coded = [Example(note(seed, *workup), True) for seed in range(100, 160)]
+    uncoded = [Example(note(seed, EVIDENCE), False) for seed in range(160, 170)]
+    model = train(
+        [underlined(note(s, *workup, EVIDENCE), EVIDENCE) for s in range(20)]
+        + coded
+        + uncoded
+        + cohort(0, 60)
+    )
+    missed = note(5000, EVIDENCE)
+    assert quotes(model, missed) == [EVIDENCE]
+    assert model.highlight(missed).score > 2 * model.highlight(note(5000)).score
+
+
+def test_rare_positives_are_not_taken_for_slips():
+    def words(seed):
+        return " ".join(f"{n}x" for n in random.Random(seed).sample(range(300), 30)) + "."
+
+    examples = [Example(words(seed) + " Sarcoma." * (seed < 4), seed < 4) for seed in range(400)]
+    assert train(examples).highlight(words(5000) + " Sarcoma.").score > 0.5
+
+
 def test_final_labels_outweigh_weak_ones():
     def score(final):
         wrong = [Example(note(seed, OTHER_EVIDENCE), True) for seed in range(100, 120)]
