@@ -39,6 +39,8 @@ def test_a_tasks_columns_can_be_named(notes):
     content = lines(
         {"id": 1, "data": {"who": "007", "said": TEXT}, "annotations": [annotation((2, 6, "left"))]}
     )
+    with pytest.raises(Refusal, match="--text-column"):
+        notes(content, textless="records")
     [note] = notes(content, columns={"patient": "who", "text": "said"})
     assert (note.document_id, phrases(note)) == ("007", {"user 2": ["left"]})
 

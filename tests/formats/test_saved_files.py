@@ -54,6 +54,7 @@ FORMS = {
     "jsonl in a fence": f"```json\n{LINES}```\n",
     "jsonl with a key in another case": LINES.replace('"text"', '"Text"', 1),
     "array": json.dumps(OBJECTS),
+    "array in a fence": f"// notes\n```json\n{json.dumps(OBJECTS)}\n```\n",
     "indented array": json.dumps(OBJECTS, indent=2),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in OBJECTS),
 }

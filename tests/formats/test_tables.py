@@ -175,6 +175,11 @@ def test_missing_and_doubled_parts_are_reported(read):
     ]
 
 
+def test_a_part_without_a_number_does_not_pass_for_the_whole_note(read):
+    notes, [problem] = read(PARTS + "7,n,1,,Left\n7,n,,,mass\n")
+    assert (notes, problem.skipped) == ([], True)
+
+
 def test_parts_without_a_note_id_go_by_their_other_cells(notes):
     content = "mrn,date,line,text\n7,2016,1,a \n7,2017,1,c\n7,2016,2,b\n"
     assert [note.text for note in notes(content)] == ["a b", "c"]

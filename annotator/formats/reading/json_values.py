@@ -18,12 +18,13 @@ Json = dict[str, Any]
 # Decimal keeps the last digit of the code 593.70; NaN is how pandas writes a missing value.
 _DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None, strict=False)
 _COMMENTS = ("#", "//", "```")
-_JSON = re.compile(r"\s*(?:(?:#|//|```)[^\r\n]*[\r\n]\s*)*+(\{|\[\s*[{\]])")
-_SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
+_OPENING = r"\s*(?:(?:#|//|```)[^\r\n]*[\r\n]\s*)*+"
+_JSON = re.compile(_OPENING + r"(\{|\[\s*[{\]])")
+_SPREAD_OVER_LINES = re.compile(_OPENING + r"(\[|\{[ \t]*[\r\n])")
 _BUNDLE = re.compile(
     r'\s*\{\s*(?:"entry"\s*:\s*\[\s*\{\s*"(fullUrl|resource)"|[^{]*"resourceType"\s*:\s*"Bundle")'
 )
-_BETWEEN_VALUES = re.compile(r"[\s,:\ufeff]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,:\ufeff]++|(?:#|//|```)[^\r\n]*)*+")
 
 
 def is_json(start: str) -> bool:

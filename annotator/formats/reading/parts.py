@@ -45,12 +45,13 @@ def join_parts(rows: Iterable[Row | Problem], columns: Mapping[str, str | None],
                 yield row
                 continue
             cells = dict(zip(row.names, map(as_text, row.cells), strict=True))
-            if not present(cells.get(number, "")):
+            key = [cells.get(name, "").strip() for name in keys]
+            has_id = ids and present(key[-1])
+            if not (given := present(cells.pop(number, ""))) and not has_id:
                 yield row
-            elif numbered := PART_NUMBER.fullmatch(cells.pop(number)):
+            elif numbered := PART_NUMBER.fullmatch(given or "1"):
                 # Without an id, a note's parts are the rows that agree in everything else.
-                key = [cells.get(name, "").strip() for name in keys]
-                if not ids or not present(key[-1]):
+                if not has_id:
                     key = [cell for name, cell in cells.items() if name != text]
                 cells[text] = "" if is_null(cells.get(text, "")) else cells[text]
                 _keep(scratch, json.dumps(key), (int(numbered[1]), row.line, cells, row.remark), cells[text])

@@ -107,7 +107,9 @@ class Source:
     def _check_textless(self) -> Iterator[Problem]:
         """Notes under an unusual name must not pass as one more column of a table about records."""
         columns, choice = self.columns, self.options.textless
-        if choice == "refuse" or not (columns["patient"] or columns["id"] or columns["note_id"]):
+        has_id = columns["patient"] or columns["id"] or columns["note_id"]
+        underlined = columns["spans"] or any(row.passes for row in self.rows)
+        if choice == "refuse" or underlined or not has_id:
             raise Refusal(f"No column of note text was found: {_NAME_THE_TEXT}. {list_columns(self.header)}")
         others = [column for column in self.header if column not in columns.values()]
         if choice or not (others := [column for column in others if self.values(column)]):
