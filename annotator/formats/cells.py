@@ -119,7 +119,12 @@ def _parsed(text: str) -> Any:
         return None
 
 
+def whole_number(value: Any) -> int | None:
+    whole = _WHOLE_NUMBER.fullmatch(str(value))
+    return int(whole[1]) if whole else None
+
+
 def _offset(value: Any) -> int:
-    if whole := _WHOLE_NUMBER.fullmatch(str(value)):
-        return int(whole[1])
-    raise BadRow("A span's start or end is not a whole number.")
+    if (offset := whole_number(value)) is None:
+        raise BadRow("A span's start or end is not a whole number.")
+    return offset

@@ -13,6 +13,8 @@ UNPACKED_BYTES = 50 * 10**9
 # Notes pack about 4 to 1, and heavily copied ones 50 to 1. Small files are exempt.
 PACKING_RATIO = 250
 PACKING_RATIO_FROM_BYTES = 100 * 10**6
+TAG_CHARACTERS = 1_000_000
+RTF_GROUPS = 1_000_000
 MEMBERS = 500_000
 ZIPS_IN_ZIPS = 3
 # Unpacked. A workbook's texts are stored apart from its rows, and have to be held in memory.

@@ -87,11 +87,23 @@ def test_a_txt_file_may_be_a_table(notes):
             "4 x10<sup>9</sup> < 5</p><table><tr><td>Na<td>140<tr><td>K<td>4</table><script>x<y</script>",
             "A & B\n\nno mass\n4 x10^9 < 5\n\nNa\t140\nK\t4",
         ),
+        (rb"{\rtf1{\fonttbl{\f0\fnil A;}{\f1\fnil\fcharset204 B;}}\f0\'e4 \f1\'e4}", "ä д"),
+        (rb'{\rtf1 See {\field{\*\fldinst{HYPERLINK "a"}}{\fldrslt this}}.}', "See this."),
+        ("<html><img src='data:image/png;base64," + "A" * 1_200_000 + "'>Mass", "Mass"),
         ("<html><pre> a\n  b</pre>R&D", " a\n  b\n\nR&D"),
     ],
+    ids=lambda value: ascii(value)[:20],
 )
 def test_markup_is_taken_out_whatever_the_name(notes, source, text):
     assert notes(source, name="a.txt")[0].text == text
+
+
+@pytest.mark.parametrize(("start", "piece"), [("<html>", "<a "), ("{\\rtf1", "{")])
+def test_markup_past_its_limits_is_refused(notes, monkeypatch, start, piece):
+    monkeypatch.setattr(limits, "TAG_CHARACTERS", 100)
+    monkeypatch.setattr(limits, "RTF_GROUPS", 100)
+    with pytest.raises(Refusal, match="over the limit"):
+        notes(start + piece * 101)
 
 
 def test_a_zip_of_every_kind(items, saved):

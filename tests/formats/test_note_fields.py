@@ -27,6 +27,12 @@ def test_ids(notes, header, row, unit, ids):
     assert (note.document_id, note.patient_key, note.note_id) == ids
 
 
+def test_an_id_written_as_a_float_is_the_same_id(notes):
+    assert [
+        note.document_id for note in notes(lines({"id": 7.0, "text": "a"}, {"id": "7.0", "text": "a"}))
+    ] == ["7", "7.0"]
+
+
 def test_derived_ids_depend_on_content_alone(notes):
     rows = ["7,2020-01-02,Same", "7,2020-01-03,Same", "8,2020-01-02,Same", "7,2020-01-02,Other"]
     first = [note.note_id for note in notes("\n".join(["mrn,date,text", *rows]))]
@@ -73,6 +79,7 @@ def test_bad_rows_are_named_and_the_rest_kept(read):
         ({"index_date": "2021-02"}, "index_date", None, "no day"),
         ({"label": "secret"}, "label", None, "label"),
         ({"codes": ["C50", "x" * 101]}, "codes", ("C50",), "code of over"),
+        ({"codes": "174,9"}, "codes", ("174", "9"), "two codes"),
         ({"type": "x" * 201}, "note_type", "x" * 200, "cut to 200"),
         ({"text": "x" * 32_767}, "text", "x" * 32_767, "Excel"),
         ({"text": "a\0b\ud800😀"}, "text", "a\ufffdb\ufffd😀", "replaced"),

@@ -12,7 +12,7 @@ TEXT = "😀 left\r\nmass"
 YES = {"result": [{"type": "choices", "value": {"choices": ["Yes"]}}], "completed_by": 3}
 
 
-@pytest.mark.parametrize("span", [(8, 12, "mass"), (9, 13, "mass"), (7, 11, "mass")])
+@pytest.mark.parametrize("span", [(8, 12, "mass"), (9, 13, "mass"), (7, 11, "mass"), ("8", 12.0, "mass")])
 def test_label_studios_quote_settles_the_offsets(notes, span):
     assert notes(json.dumps([task(TEXT, annotation(span))]))[0].passes == {"user 2": ((8, 12, "L"),)}
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from annotator.formats.cells import CodedSpan, as_text
+from annotator.formats.cells import CodedSpan, as_text, whole_number
 from annotator.formats.reading.files import File
 from annotator.formats.reading.items import Passes, Problem
 from annotator.formats.reading.json_values import Json, look_ahead, read_objects, text_at
@@ -58,7 +58,7 @@ def _marks(example: Json) -> list[Mark]:
 
 
 def _mark(item: Any) -> Mark | None:
-    if isinstance(item, list) and len(item) == 3 and type(item[0]) is int:
+    if isinstance(item, list) and len(item) == 3 and whole_number(item[0]) is not None:
         return Mark(item[0], item[1], as_text(item[2]))
     if isinstance(item, dict) and "start_offset" in item:
         return Mark(item["start_offset"], item.get("end_offset"), text_at(item, "label"))

@@ -2,7 +2,9 @@
 
 import datetime
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from functools import lru_cache, partial
 
 from annotator.formats import cells, limits
@@ -16,6 +18,7 @@ from modeling.errors import Refusal
 
 _EXCEL_CELL_CHARACTERS = 32_767
 _RECORD_FIELDS = ("patient", "id", "note_id", "label", "codes", "index_date")
+_DECIMAL_COMMA = re.compile(r"\d{3},\d\d?")
 _NO_ID = "The row has no id for its patient or record."
 _NO_VALUES = dict.fromkeys(FIELDS, "")
 
@@ -57,6 +60,9 @@ class Interpreter:
                 if name in positions and isinstance(texts[positions[name]], (list, dict, bool)):
                     raise BadRow(f'The value of "{name}" is not text.') from None
             texts = [cells.as_text(cell) for cell in texts]
+            for at in (positions[name] for name in ("patient", "id", "note_id") if name in positions):
+                if isinstance(row.cells[at], Decimal):  # pandas writes the id 7 as 7.0
+                    texts[at] = texts[at].removesuffix(".0")
             whole = "".join(texts)
         if cells.storable(whole) != whole:
             texts = [cells.storable(text) for text in texts]
@@ -210,6 +216,8 @@ def _label(cell: str, warnings: list[str]) -> bool | None:
 def _codes(cell: str, warnings: list[str]) -> tuple[str, ...]:
     if not cell:
         return ()
+    if _DECIMAL_COMMA.fullmatch(cell):
+        warnings.append("A code such as 174,9 was read as two codes. Write a point if it is one.")
     codes = cells.read_codes(cell)
     if max(map(len, codes), default=0) <= limits.CODE_CHARACTERS:
         return codes

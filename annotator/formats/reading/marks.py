@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from annotator.formats import limits
-from annotator.formats.cells import CodedSpan, storable
+from annotator.formats.cells import CodedSpan, storable, whole_number
 from annotator.formats.reading.items import Passes
 
 UNFINISHED = "Underlinings that are no part of a finished pass were left out."
@@ -30,8 +30,8 @@ class Ruler:
 
     def convert(self, mark: Mark, unit: str) -> tuple[int, int] | None:
         """None if the mark is no passage of the text in that unit."""
-        start, end = mark.start, mark.end
-        if type(start) is not int or type(end) is not int or not 0 <= start < end:
+        start, end = whole_number(mark.start), whole_number(mark.end)
+        if start is None or end is None or not 0 <= start < end:
             return None
         if unit == "code-points" or self._is_simple:
             return (start, end) if end <= len(self._text) else None

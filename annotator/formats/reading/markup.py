@@ -3,11 +3,15 @@
 import re
 from html.parser import HTMLParser
 
+from annotator.formats import limits
 from annotator.formats.cells import BadRow
 
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype\s+html|html)\b", re.I | re.S
 )
+_IMAGE_DATA = re.compile(r";base64,[A-Za-z0-9+/=\s]{1000,}+")
+_FONT = re.compile(r"\\f(\d{1,9}+)[^;{}]{0,60}?\\fcharset(\d{1,3})")
+_FED_CHARACTERS = 1 << 17
 _HIDDEN = {"script", "style", "title", "template"}
 _PARAGRAPHS = {"p", "table", "ul", "ol", "dl", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _LINES = {"div", "li", "tr", "dt", "dd", "caption", "section", "article", "header", "footer", "address"}
@@ -24,6 +28,12 @@ def is_rtf(start: str) -> bool:
 def rtf_text(source: str) -> str:
     from striprtf.striprtf import rtf_to_text
 
+    if source.count("{") > limits.RTF_GROUPS:
+        raise BadRow(f"The RTF is over the limit of {limits.RTF_GROUPS:,} groups.")
+    # striprtf's patterns for fonts and links can take cubic time. It gets a tidy font table first, and
+    # a space, which means nothing there, hides the links.
+    fonts = "".join(rf"{{\f{font}\fcharset{charset} x;}}" for font, charset in _FONT.findall(source))
+    source = re.sub(r"(?i)(\\field)\{", r"\1 {", source).replace("{", rf"{{{{\fonttbl{fonts}}}", 1)
     try:
         text = rtf_to_text(source)
         # RTF writes an emoji as two UTF-16 units.
@@ -33,9 +43,13 @@ def rtf_text(source: str) -> str:
 
 
 def html_text(source: str) -> str:
-    parser = _Page()
+    parser, source = _Page(), _IMAGE_DATA.sub("", source)
     try:
-        parser.feed(source)
+        for start in range(0, len(source), _FED_CHARACTERS):
+            parser.feed(source[start : start + _FED_CHARACTERS])
+            # The parser needs a few hundred bytes for each attribute of the tag that it is in.
+            if len(parser.rawdata) > limits.TAG_CHARACTERS:
+                raise BadRow(f"An HTML tag is over the limit of {limits.TAG_CHARACTERS:,} characters.")
         # What is left over is a tag that never ends, and close() takes quadratic time over those.
         if "<" not in parser.rawdata:
             parser.close()
