@@ -122,17 +122,19 @@ def test_a_passage_is_a_clause_where_people_underline_clauses():
     assert quotes(model, chart(5000)) == quotes(model, chart(5000), 3) == [clause]
 
 
-def test_marks_exactly_the_words_asked_for(model):
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_marks_exactly_the_words_asked_for(method):
     text = "😀 İzmir\r\n\r\n" + note(5000, EVIDENCE, count=3) + " \ud800 x_y… (fin)"
     total = count_words(text)
     for words in [*range(total + 1), 10**12]:
-        assert sum(map(count_words, quotes(model, text, words))) == min(words, total)
+        assert sum(map(count_words, quotes(trained(method), text, words))) == min(words, total)
 
 
 @pytest.mark.parametrize("words", [None, 3])
 @pytest.mark.parametrize("text", ["", " ...\n\n"])
-def test_a_text_without_words_has_no_passages(model, text, words):
-    assert model.highlight(text, words).passages == []
+@pytest.mark.parametrize("method", METHODS)
+def test_a_text_without_words_has_no_passages(method, text, words):
+    assert trained(method).highlight(text, words).passages == []
 
 
 def test_passages_and_the_reserve_are_ranked_and_apart(model):

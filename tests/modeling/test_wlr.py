@@ -63,19 +63,6 @@ def test_finds_the_evidence_with_or_without_underlinings(underlined):
     assert len(model.summary["trace"]) == 30
 
 
-def test_marks_exactly_the_words_asked_for(model):
-    text = "😀 İzmir\r\n\r\n" + record(100, True).text + " \ud800 x_y… (fin)"
-    total = count_words(text)
-    for words in [*range(total + 1), 10**12]:
-        assert sum(map(count_words, quotes(model, text, words))) == min(words, total)
-
-
-@pytest.mark.parametrize("words", [None, 3])
-@pytest.mark.parametrize("text", ["", " ...\n\n"])
-def test_a_text_without_words_has_no_passages(model, text, words):
-    assert model.highlight(text, words).passages == []
-
-
 def test_passages_are_ranked_and_never_join_two_notes(model):
     weaker = "Knee pain ductal carcinoma stable rest daily."
     assert quotes(model, f"{weaker}\n\n{EVIDENCE}", 100) == [EVIDENCE, weaker]
