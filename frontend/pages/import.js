@@ -49,7 +49,7 @@ function setUp(form) {
   form.addEventListener("change", (event) => {
     const file = event.target === chooser && chooser.files?.[0];
     // Another sheet has other columns.
-    const isSheet = event.target instanceof HTMLSelectElement && event.target.name === "sheet";
+    const isSheet = event.target instanceof HTMLSelectElement && ["sheet", "txt"].includes(event.target.name);
     const values = { ...valuesOf(form), ...(isSheet && { columns: {} }) };
     turn = turn.then(() => attempt(form, () => (file ? send(file) : preview(values))));
   });

@@ -89,7 +89,8 @@ class Staging:
                 self._report(row, reason, row.document_id, skipped=True)
                 continue
             else:
-                self.record.notes_known += 1
+                # Other tools repeat a note for each of its authors.
+                self.record.notes_known += not (row.passes and known.source_id == self.record.pk)
                 if known.pk and not row.metadata.items() <= known.metadata.items():
                     self._metadata[known.pk] = known.metadata | row.metadata
             self._remember(document, row)
