@@ -1,7 +1,7 @@
 import pytest
 
-from annotator.actions import highlights
 from annotator.models import Highlight, Job, TrainedModel
+from annotator.queries import highlighters
 from tests.support.cohort import cohort, is_positive
 
 
@@ -57,12 +57,12 @@ def test_an_open_record_keeps_its_highlights_and_unseen_ones_are_dropped(study):
 
 def test_cancelling_while_highlighting_leaves_the_old_version_active(study, monkeypatch):
     study.train()
-    before, highlight = study.export(), highlights._highlight
+    before, highlight = study.export(), highlighters._highlight
 
     def cancel_first(*arguments):
         study.admin.post(f"jobs/{Job.objects.get(state='running').pk}/cancel/")
         return highlight(*arguments)
 
-    monkeypatch.setattr(highlights, "_highlight", cancel_first)
+    monkeypatch.setattr(highlighters, "_highlight", cancel_first)
     assert study.train(seed=1).state == "cancelled"
     assert (active(study), study.export()) == ([1], before)
