@@ -130,7 +130,7 @@ def work(watch: Stopwatch, name: str, address: str, is_pass: bool, run: int) -> 
     with watch.timing(f"add_{name}", "#save-state", "Saved"):
         page.mouse.move(x, y)
         page.mouse.down()
-        page.mouse.move(x + 120, y, steps=3)
+        page.mouse.move(x + 120, y)
         page.mouse.up()
         if not is_pass:
             page.keyboard.press("m")

@@ -65,7 +65,8 @@ class BlendHighlighter:
                 highlighted, shortfall = of_length(layout, belief, words)
         passages, reserve = layout.ranked(highlighted, chances, self._telling(layout, evidence))
         doubt = uncertainty(score) + score * uncertainty(np.sort(chances[sentences.is_new])[-3:])
-        return Highlighting(score, passages, shortfall, reserve, doubt)
+        # Only a positive has anything to underline.
+        return Highlighting(score, passages, shortfall, reserve, score * doubt)
 
     def _telling(self, layout: Layout, evidence: np.ndarray) -> np.ndarray:
         """A tag should fall on the word that would be evidence were it said plainly."""
