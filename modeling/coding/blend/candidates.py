@@ -14,13 +14,14 @@ LEAST_MARGIN = -0.85
 
 
 class Mentions(NamedTuple):
-    """Words `first` to `last` may mention `code`, with these log-odds."""
+    """Words `first` to `last` may mention `code`, with these log-odds. Another code there is `behind` them."""
 
     report: np.ndarray
     code: np.ndarray
     first: np.ndarray
     last: np.ndarray
     odds: np.ndarray
+    behind: np.ndarray
 
     def plausible(self) -> "Mentions":
         """The likeliest of each code's mentions at a place, unless even that is far-fetched."""
@@ -53,6 +54,8 @@ def gather(
     pair = np.searchsorted(pairs, mentioned)
     odds = np.full(len(pairs), LEAST_MENTION)
     np.maximum.at(odds, pair, mentions.odds)
+    lead = np.full(len(pairs), -6.0)
+    np.maximum.at(lead, pair, np.minimum(mentions.behind, mentions.odds + 3))
     column = np.full(codes, -1)
     column[learned] = np.arange(len(learned))
     has_margin = column[code] >= 0
@@ -67,6 +70,7 @@ def gather(
         "mention": expit(odds),
         "mention_odds": odds,
         "mentions": np.log1p(np.bincount(pair, expit(mentions.odds), len(pairs))),
+        "lead": np.tanh(lead / 2),
         "unmentioned": odds == LEAST_MENTION,
         "margin": np.maximum(margin + 1, 0),
         "doubt": np.minimum(margin + 1, 0),

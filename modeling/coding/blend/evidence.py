@@ -18,7 +18,7 @@ class Evidence:
     def __init__(self, words: Words, found: Mentions, regressions: Regressions) -> None:
         self._words = words
         self._mentions: dict[tuple[int, int], list[tuple[float, int, int]]] = defaultdict(list)
-        for report, code, first, last, odds in zip(*(column.tolist() for column in found), strict=True):
+        for report, code, first, last, odds, _ in zip(*(column.tolist() for column in found), strict=True):
             self._mentions[report, code].append((expit(odds), first, last))
         self._weights = regressions.weights
         self._row_of = {code: row for row, code in enumerate(regressions.codes.tolist())}

@@ -68,8 +68,9 @@ class Examples:
             return count(np.unique(self.report[rows] * size + self.matches.phrase[rows]) % max(size, 1))
 
         row, phrase, denied, alone = self._sources
-        said = seen[self.report] & is_whole(self.matches, self.phrases)
-        said &= self.words.context[self.matches.anchor] < FAMILY
+        affirmed = seen[self.report] & (self.words.context[self.matches.anchor] < FAMILY)
+        whole = is_whole(self.matches, self.phrases)
+        said, partly = affirmed & whole, affirmed & ~whole
         return Record(
             underlined=count(phrase[seen[row]]),
             denied=count(phrase[seen[row] & (denied > 0)]),
@@ -78,6 +79,8 @@ class Examples:
             coded=reports(said & self._coded),
             matched=count(self.matches.phrase[said]),
             marked=count(self.matches.phrase[said & self.right]),
+            partly=count(self.matches.phrase[partly]),
+            partly_marked=count(self.matches.phrase[partly & self.right]),
         )
 
     def has(self, report: np.ndarray, code: np.ndarray) -> np.ndarray:

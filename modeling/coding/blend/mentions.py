@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
     It was `underlined` in so many, `denied` of them under a negation and `alone` as all the evidence nearby.
     It was affirmed whole in `said`, and `coded` of those had its code. Of its `matched` occurrences there,
-    `marked` were right.
+    `marked` were right. So were `partly_marked` of the `partly` affirmed ones, which lacked some word.
     """
 
     underlined: np.ndarray
@@ -39,6 +39,8 @@ class Record(NamedTuple):
     coded: np.ndarray
     matched: np.ndarray
     marked: np.ndarray
+    partly: np.ndarray
+    partly_marked: np.ndarray
 
 
 def is_whole(matches: Matches, phrases: Phrases) -> np.ndarray:
@@ -46,7 +48,8 @@ def is_whole(matches: Matches, phrases: Phrases) -> np.ndarray:
 
 
 def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, tags: Tags) -> Signals:
-    underlined, denied, alone, said, coded, matched, marked = (counts[matches.phrase] for counts in record)
+    own, whole = Record(*(counts[matches.phrase] for counts in record)), is_whole(matches, phrases)
+    underlined, denied, alone, said, coded, matched, marked, partly, partly_marked = own
     weight = phrases.weight[matches.phrase]
     gaps = np.log1p(matches.last - matches.first + 1 - matches.found)
     context = np.maximum(words.context[matches.anchor], words.context[matches.last])
@@ -57,11 +60,13 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
     strength = weight * (2 * matches.coverage - 1) - gaps
     code = phrases.code[matches.phrase]
     exact = tags.exactly(matches.first, matches.last)
-    longer, ties = _rivals(matches, code, strength)
-    better, _ = _rivals(matches, code, marking - 6 * (1 - matches.coverage) - gaps)
+    longer, ties = rivals(matches, code, strength)
+    better, _ = rivals(matches, code, marking - 6 * (1 - matches.coverage) - gaps)
     return {
         "missing": 1 - matches.coverage,
-        "partial": ~is_whole(matches, phrases),
+        "partial": ~whole,
+        "partly": ~whole * np.log((partly_marked + 0.3) / (partly - partly_marked + 1)),
+        "whole_marking": whole * marking,
         "gaps": gaps,
         "weight": weight / 10,
         "single": matches.found == 1,
@@ -87,7 +92,7 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
     }
 
 
-def _rivals(matches: Matches, code: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rivals(matches: Matches, code: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far the best match of another code over each anchor is ahead, and how many are level."""
     best_first, words = np.argsort(-score, kind="stable"), int(matches.last.max(initial=0)) + 1
     return _contest(matches.first, matches.last, matches.anchor, code, score, best_first, words)

@@ -72,7 +72,8 @@ def restore(parameters: Parameters) -> Blend:
 
 def as_mentions(words: Words, phrases: Phrases, matches: Matches, odds: np.ndarray) -> Mentions:
     report, code = words.report[matches.anchor], phrases.code[matches.phrase]
-    return Mentions(report, code, matches.first, matches.last, odds).plausible()
+    ahead, _ = mentions.rivals(matches, code, odds.astype(float))
+    return Mentions(report, code, matches.first, matches.last, odds, -ahead).plausible()
 
 
 def _parts() -> dict[str, type]:
