@@ -115,9 +115,10 @@ def test_a_tree_reads_as_rules():
     coded = [("Cough", "786.2")] * 5 + [("Cough, pneumonia", "486")] * 3 + [("Fever", "780.6")] * 4
     coder = train([CodedReport(f"History: {text}", [code]) for text, code in coded], method="c45")
     assert coder.rules("786.2") == [
-        'If "history: cough" is present and "history: pneumonia" is absent: assign (5 of 5 reports had the code).',
+        'If "history: cough" is present and "history: pneumonia" is absent: '
+        "assign (5 of 5 reports had the code).",
         'If "history: cough" is absent: do not assign (0 of 4 reports had the code).',
-        'If "history: cough" is present and "history: pneumonia" is present: do not assign (0 of 3 reports had '
-        "the code).",
+        'If "history: cough" is present and "history: pneumonia" is present: '
+        "do not assign (0 of 3 reports had the code).",
     ]
     assert coder.rules("591") is None

@@ -97,7 +97,7 @@ def test_too_few_reports_are_refused_unless_descriptions_serve():
     reports = [CodedReport("Cough", ["1"]), CodedReport("Normal", []), CodedReport(" ", ["1"])]
     check_enough(reports, descriptions={"1": "Cough"})
     for options in ({}, {"method": "c45", "descriptions": {"1": "Cough"}}):
-        with pytest.raises(Refusal, match="has 1. Code 2 more"):
+        with pytest.raises(Refusal, match=r"has 1\. Code 2 more"):
             check_enough(reports, **options)
 
 

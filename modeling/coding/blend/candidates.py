@@ -14,7 +14,7 @@ LEAST_MARGIN = -0.85
 
 
 class Mentions(NamedTuple):
-    """Words `first` to `last` may mention `code`, with these log-odds. Another code there is `behind` them."""
+    """Words `first` to `last` may mention `code`, with these log-odds. The next code is so far `behind`."""
 
     report: np.ndarray
     code: np.ndarray
