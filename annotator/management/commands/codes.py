@@ -1,4 +1,5 @@
 import json
+import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from itertools import islice
@@ -87,7 +88,9 @@ class Command(PlainCommand):
         rules = coder.rules(systems.normal_code(code, dict.fromkeys(coder.codes, "")) or code)
         if rules is None:
             raise Refusal(f"{model} has no tree for {code[:40]!r}: no training report had that code.")
-        self.stdout.write("\n".join(rules).encode(errors="replace").decode())
+        # The rules quote the reports' words, which the terminal may be unable to show.
+        encoding = sys.stdout.encoding
+        self.stdout.write("\n".join(rules).encode(encoding, "backslashreplace").decode(encoding))
 
     def _experiment(
         self, *, file: Path, seed: int, system: str | None, terms: Path | None, **options: Any

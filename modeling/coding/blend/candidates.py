@@ -80,7 +80,7 @@ def gather(
         "leads": best[report] == score,
         "others": np.log1p(guesses.sum(1)[report] - likely),
     }
-    return Candidates(report, code, signals | _company(guesses, together))
+    return Candidates(report, code, {**signals, **_company(guesses, together)})
 
 
 def _company(guesses: sparse.csr_array, together: sparse.csr_array) -> Signals:
