@@ -23,12 +23,12 @@ class Check:
 
 
 def double_review(rng: np.random.Generator, prevalence: float) -> Iterator[Check]:
-    """A random share of the cohort, read by the same two reviewers or by any two of three."""
+    """A random share of the cohort, read by the same two reviewers or by two or three of three."""
     answers, chances = _answers(rng, np.array([prevalence]), DOUBLE_REVIEWED)
-    pairs = answers[..., 0].tolist()
-    yield from _checks("two reviewers", agreement([dict(enumerate(pair)) for pair in pairs]), *chances)
-    rota = [{number % 3: first, (number + 1) % 3: second} for number, (first, second) in enumerate(pairs)]
-    yield from _checks("three in pairs", agreement(rota), *chances)
+    rows = answers[..., 0].tolist()
+    yield from _checks("two reviewers", agreement([dict(enumerate(row[:2])) for row in rows]), *chances)
+    rota = [{who: row[who] for who in range(3) if who != number % 4} for number, row in enumerate(rows)]
+    yield from _checks("three reviewers", agreement(rota), *chances)
 
 
 def double_coding(rng: np.random.Generator, prevalence: float) -> Iterator[Check]:
@@ -38,7 +38,7 @@ def double_coding(rng: np.random.Generator, prevalence: float) -> Iterator[Check
             coder: frozenset(str(code) for code, given in enumerate(row) if given)
             for coder, row in enumerate(rows)
         }
-        for rows in answers.tolist()
+        for rows in answers[:, :2].tolist()
     ]
     yield from _checks("two coders", code_agreement(coded), *chances)
 
@@ -70,7 +70,7 @@ def _answers(
     """Answers (record, reviewer, mark), and for each mark the chances of a disagreement and of a yes."""
     hit, false_alarm = rng.uniform(0.75, 0.98), prevalence * rng.uniform(0.02, 0.3)
     truth = rng.random((count, 1, len(prevalence))) < prevalence
-    answers = rng.random((count, 2, len(prevalence))) < np.where(truth, hit, false_alarm)
+    answers = rng.random((count, 3, len(prevalence))) < np.where(truth, hit, false_alarm)
     apart = 2 * (prevalence * hit * (1 - hit) + (1 - prevalence) * false_alarm * (1 - false_alarm))
     return answers, (apart, prevalence * hit + (1 - prevalence) * false_alarm)
 

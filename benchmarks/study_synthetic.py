@@ -16,8 +16,7 @@ RECORDS = 10_000
 TARGET = 0.95
 BATCH = 250
 VALIDATION = 600
-TRIAL = 1000
-ALLOWED = 1
+TRIAL_BATCHES = 4
 HASTY_AUDITS = 4
 
 Mask = NDArray[np.bool]
@@ -36,7 +35,7 @@ class Outcome:
     checks: list[Check] = field(default_factory=list)
     audits: list[Audit] = field(default_factory=list)
     hasty_audits: list[Audit] = field(default_factory=list)
-    # Positives unread after the first retraining: the guide's figure, and the truth.
+    # Positives unread after the trial: the guide's figure, and the truth.
     guide: tuple[float | None, int] = (None, 0)
     share_read: float = 0
 
@@ -62,15 +61,14 @@ class Study:
         checks = self.outcome.checks
         checks += double_review(self.rng, self.prevalence)
         checks += double_coding(self.rng, self.prevalence)
-        self.read_queue()
+        first = self.read_queue()
         census, strata = self.draw_validation()
         self.train(separation=self.rng.uniform(2.5, 5))
         checks += self.validate("weak label", self.weak, census, strata)
         checks += self.validate("model", self.scores > 0.5, census, strata)
         self.audit_hastily()
-        while len(self.read) < TRIAL:
-            self.read_queue()
-        checks += highlight_trial(self.rng, self.truth[self.read])
+        tried = np.concatenate([first, *(self.read_queue() for _ in range(TRIAL_BATCHES - 1))])
+        checks += highlight_trial(self.rng, self.truth[tried])
         shown = list(zip(self.scores_shown[self.read], self.truth[self.read], strict=True))
         guide = expected_unread(shown, self.scores[self.unread].tolist())
         self.outcome.guide = guide, int(self.truth[self.unread].sum())
@@ -84,8 +82,12 @@ class Study:
         signal = separation * (self.visible - 0.5) + self.weak + self.noise
         self.scores = expit(logit(self.prevalence) / 2 + 2 * signal).round(4)
 
-    def read_queue(self) -> None:
+    def read_queue(self) -> Ids:
         batch = queue(self.scores, self.draws, self.unread)[:BATCH]
+        self.review(batch)
+        return batch
+
+    def review(self, batch: Ids) -> None:
         self.scores_shown[batch], self.unread[batch] = self.scores[batch], False
         self.read += batch.tolist()
 
@@ -98,8 +100,7 @@ class Study:
         frames = [self.unread & (kind == each) for each in range(4)]
         sizes = allocate([int(frame.sum()) for frame in frames], VALIDATION)
         strata = [(frame, self.sample(frame, size)) for frame, size in zip(frames, sizes, strict=True)]
-        for _, drawn in strata:
-            self.unread[drawn] = False
+        self.review(self.rng.permutation(np.concatenate([drawn for _, drawn in strata])))
         return census, strata
 
     def validate(
@@ -124,10 +125,10 @@ class Study:
         while self.unread.any() and not (audits and audits[-1].bound >= TARGET):
             self.read_queue()
             if stopping_p(self.truth[self.read].tolist(), int(self.unread.sum()), TARGET) < 0.05:
-                audit, check, drawn = self.audit(self.unread, len(audits) + 1)
+                audit, check, drawn = self.audit(self.unread, len(audits) + 1, allowed=1)
                 audits.append(audit)
                 self.outcome.checks.append(check)
-                self.unread[drawn] = False
+                self.review(drawn)
 
     def audit_hastily(self) -> None:
         """The hardest case, as a side branch: audit where the queue is one positive short of the target."""
@@ -137,11 +138,11 @@ class Study:
         if short.any():
             unread = self.unread.copy()
             unread[order[: short.sum()]] = False
-            self.outcome.hasty_audits = [self.audit(unread, 1)[0] for _ in range(HASTY_AUDITS)]
+            self.outcome.hasty_audits = [self.audit(unread, 1, allowed=0)[0] for _ in range(HASTY_AUDITS)]
 
-    def audit(self, unread: Mask, attempt: int) -> tuple[Audit, Check, Ids]:
+    def audit(self, unread: Mask, attempt: int, allowed: int) -> tuple[Audit, Check, Ids]:
         found, left, positives = int(self.truth[~unread].sum()), int(unread.sum()), int(self.truth.sum())
-        drawn = self.sample(unread, audit_size(found, left, TARGET, attempt=attempt, allowed=ALLOWED))
+        drawn = self.sample(unread, audit_size(found, left, TARGET, attempt=attempt, allowed=allowed))
         hits = int(self.truth[drawn].sum())
         result = audit_result(found, left, len(drawn), hits, attempt=attempt)
         check = Check("audit: positives missed", result.missed, positives - found - hits)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 TAIL = 0.025
-DRAWS = 4000
+DRAWS = 10_000
 
 Floats = NDArray[np.float64]
 
