@@ -17,7 +17,8 @@ _FIRST_RISK = 0.04
 _RISK_RATIO = 0.2
 _LOW_TAIL = 0.05 - _FIRST_RISK
 _WINDOWS = 40
-_FEWEST_TO_RECALIBRATE = 20
+_FEWEST_OF_A_LABEL = 10
+_FORGETTING = 6
 
 
 @dataclass(frozen=True)
@@ -52,21 +53,27 @@ def stopping_p(labels: Sequence[bool], unread: int, target: float) -> float:
 def expected_unread(read: Sequence[tuple[float, bool]], unread_scores: Sequence[float]) -> float | None:
     """The positives still unread, by a logistic curve from score to label fitted to the records read.
 
-    Scores are probabilities. None until enough records, of both labels, have been read.
+    Scores are probabilities. None until enough records of each label have been read.
     """
-    from sklearn.linear_model import LogisticRegression
+    from scipy.optimize import minimize
 
     if not len(unread_scores):
         return 0.0
     labels = np.array([label for _, label in read], bool)
-    if len(read) < _FEWEST_TO_RECALIBRATE or labels.all() or not labels.any():
+    if min(labels.sum(), (~labels).sum()) < _FEWEST_OF_A_LABEL:
         return None
+    odds = _log_odds([score for score, _ in read])
     # The latest records count most: they resemble the unread ones, and a recent model scored them.
-    weights = np.exp(np.linspace(-4, 0, len(read)))
-    curve = LogisticRegression(C=10).fit(_log_odds([score for score, _ in read]), labels, weights)
-    if curve.coef_.item() <= 0:
-        return float(np.average(labels, weights=weights) * len(unread_scores))
-    return float(curve.predict_proba(_log_odds(unread_scores))[:, 1].sum())
+    weights = np.exp(np.linspace(-_FORGETTING, 0, len(read)))
+
+    def loss(curve: Floats) -> float:
+        fitted = curve[0] + curve[1] * odds
+        # The top of a queue says little of the slope, so its prior is normal around the model's own.
+        prior = (curve[1] - 1) ** 2 / 2
+        return float(weights @ (np.logaddexp(0, fitted) - labels * fitted) + prior)
+
+    shift, slope = minimize(loss, [0, 1], bounds=[(None, None), (0, None)]).x
+    return float(special.expit(shift + slope * _log_odds(unread_scores)).sum())
 
 
 def audit_size(found: int, unread: int, target: float, *, attempt: int = 1, allowed: int = 0) -> int:
@@ -127,4 +134,4 @@ def _at_most(hits: ArrayLike, records: ArrayLike, positives: ArrayLike, size: Ar
 
 
 def _log_odds(scores: Sequence[float]) -> Floats:
-    return special.logit(np.clip(scores, 1e-6, 1 - 1e-6))[:, None]
+    return special.logit(np.clip(scores, 1e-6, 1 - 1e-6))

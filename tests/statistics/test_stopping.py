@@ -53,11 +53,15 @@ def test_the_guide_corrects_scores_that_are_too_high():
     assert expected_unread(read, scores[4000:].tolist()) == approx(labels[4000:].sum(), rel=0.25)
 
 
+def test_the_guide_trusts_low_scores_when_only_high_ones_have_been_read():
+    assert expected_unread([(0.99, number % 5 > 0) for number in range(100)], [0.001] * 1000) < 1
+
+
 def test_the_guide_needs_both_labels_and_ignores_scores_that_point_the_wrong_way():
     assert expected_unread([(0.9, True)] * 50, [0.1]) is None
     assert expected_unread([(0.9, True), (0.2, False)], [0.1]) is None
     assert expected_unread([], []) == 0
-    assert expected_unread([(0.9, False), (0.6, True)] * 100, [0.01] * 100) == approx(50, abs=1)
+    assert expected_unread([(0.9, False), (0.6, True)] * 500, [0.01] * 100) == approx(50, abs=1)
 
 
 @pytest.mark.parametrize(("size", "hits"), [(1, 0), (1, 1), (20, 0), (20, 3), (45, 30), (59, 2)])
