@@ -86,7 +86,7 @@ def review(
     draws, unread = np.random.default_rng(0).permutation(len(records)), np.ones(len(records), bool)
     while unread.any():
         model = highlighting.train(examples, terms=terms)
-        marked = {number: model.highlight(records[number].text) for number in np.flatnonzero(unread)}
+        marked = {n: model.highlight(record.text) for n, record in enumerate(records) if unread[n]}
         scores = np.zeros(len(records))
         scores[unread] = [each.score for each in marked.values()]
         for number in queue(scores, draws, unread)[: max(FIRST_BATCH, (~unread).sum())]:
