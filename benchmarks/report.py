@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -25,6 +26,10 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+def clean_up_when_terminated() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Terminated."))
 
 
 def say(message: str) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.deployment import Deployment
 from benchmarks.person import Person, wait_for
-from benchmarks.report import Figure, report, say
+from benchmarks.report import Figure, clean_up_when_terminated, report, say
 from benchmarks.services import Postgres, Redis, sql
 from benchmarks.synthetic import QUERY, Cohort
 
@@ -153,6 +153,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=50_000)
     parser.add_argument("--words", type=int, default=3000, help="in a record")
+    clean_up_when_terminated()
     size, cohort = parser.parse_args(), Cohort()
     large, small, one, two = on_postgres(cohort, size.records, size.words)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -74,16 +74,17 @@ def lend_a_hand() -> None:
 
 
 def _highlight_missing(run: jobs.Run, trained: TrainedModel) -> None:
-    total, counted_at, left = _missing(trained).count(), 0.0, 0
+    total, counted_at, done = _missing(trained).count(), 0.0, 0
     if not total:
         return
+    before = trained.highlights.count()
     _begun_here.add(run.job.pk)
     try:
         run.confirm(shared_model=trained.pk)
         for _ in _highlight_batches(trained):
             if time.monotonic() - counted_at > RECOUNT_SECONDS:
-                left, counted_at = _missing(trained).count(), time.monotonic()
-            run.progress("Highlighting records", max(0, total - left), total)
+                done, counted_at = trained.highlights.count() - before, time.monotonic()
+            run.progress("Highlighting records", min(done, total), total)
         run.confirm(shared_model=None)
     finally:
         _begun_here.discard(run.job.pk)
@@ -113,14 +114,16 @@ def _highlight_batches(trained: TrainedModel) -> Iterator[None]:
 
 def _missing(trained: TrainedModel) -> QuerySet[Case]:
     done = trained.highlights.filter(case=OuterRef("pk"), note_count=OuterRef("document__note_count"))
-    return trained.question.cases.filter(~Exists(done))
+    # One look-up for each case. As a join, it may be planned for the few rows that a new version began with.
+    return trained.question.cases.alias(done=Subquery(done.values("pk")[:1])).filter(done=None)
 
 
 def _copy_scores(trained: TrainedModel) -> None:
+    """Reviewers wait for this, so rows that are right already are not written."""
     newest = trained.highlights.filter(case=OuterRef("pk")).order_by("-note_count")
-    trained.question.cases.update(
-        score=Subquery(newest.values("score")[:1]), doubt=Coalesce(Subquery(newest.values("doubt")[:1]), 0.0)
-    )
+    score, doubt = Subquery(newest.values("score")[:1]), Coalesce(Subquery(newest.values("doubt")[:1]), 0.0)
+    stale = trained.question.cases.exclude(score=Coalesce(score, -1.0), doubt=doubt)
+    stale.update(score=score, doubt=doubt)
 
 
 def _drop_unseen(active: TrainedModel) -> None:

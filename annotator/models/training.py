@@ -56,7 +56,8 @@ class TrainedModel(models.Model):
 class Highlight(models.Model):
     """A model's score and ranked passages for a case, when its document had `note_count` notes."""
 
-    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="highlights")
+    # No index: PostgreSQL takes a new version to have no rows yet, and would read it all for each case.
+    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="highlights", db_index=False)
     case = models.ForeignKey("Case", models.CASCADE, related_name="highlights", db_index=False)
     note_count = models.PositiveIntegerField()
     score = models.FloatField()
