@@ -64,7 +64,7 @@ class Service:
             # Just after a kill, the last one's port or shared memory may still be taken.
             if self.process.poll() is not None:
                 self._launch()
-            return self._answers()
+            return self.answers()
 
         self._launch()
         wait_for(ready)
@@ -72,7 +72,7 @@ class Service:
     def _launch(self) -> None:
         raise NotImplementedError
 
-    def _answers(self) -> bool:
+    def answers(self) -> bool:
         raise NotImplementedError
 
 
@@ -96,7 +96,7 @@ class Postgres(Service):
         command = [_find("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._options)
 
-    def _answers(self) -> bool:
+    def answers(self) -> bool:
         with suppress(psycopg2.OperationalError):
             return bool(sql(self.url, "SELECT 1"))
         return False
@@ -111,7 +111,7 @@ class Redis(Service):
         command = [_find("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
         self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
 
-    def _answers(self) -> bool:
+    def answers(self) -> bool:
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
             return bool(client.ping())
         return False

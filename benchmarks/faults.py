@@ -1,0 +1,223 @@
+"""Kills, doubled messages and full disks, while scripted reviewers work on PostgreSQL and Redis."""
+
+import argparse
+import resource
+import signal
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from celery import Celery
+
+from benchmarks.deployment import Deployment, Process
+from benchmarks.person import wait_for
+from benchmarks.report import Figure, clean_up_when_terminated, report, say
+from benchmarks.scripted import Script
+from benchmarks.services import Postgres, Redis, family, kill, sql
+from benchmarks.synthetic import QUERY, Cohort
+
+RECORDS = 200
+QUESTIONS = 10
+"""A killed worker's job keeps its question busy for half a minute, so the next fault takes another."""
+REVIEWERS = 4
+HIGHLIGHTING = "Highlighting records"
+UNFINISHED = "SELECT id FROM annotator_job WHERE state IN ('queued', 'running')"
+
+
+class Site:
+    """A server at work, and the things that can happen to it. Each fault says whether it struck."""
+
+    def __init__(self, deployment: Deployment, postgres: Postgres, redis: Redis) -> None:
+        self.deployment, self.postgres, self.redis = deployment, postgres, redis
+        self.sql, self.random, self.cohort = partial(sql, postgres.url), Random(0), Cohort(RECORDS)
+        self.records = self.ran_twice = 0
+        deployment.prepare()
+        self.worker, self.web = deployment.start_worker(), deployment.start_web()
+        deployment.wait_until_healthy(self.web)
+        self.admin = deployment.first_admin()
+        self.project, first = self.admin.new_study(self._more_notes(RECORDS))
+        ask = partial(self.admin.post, f"projects/{self.project}/questions/")
+        self.questions = [first, *(ask(text=f"Breast cancer? ({n})")["id"] for n in range(1, QUESTIONS))]
+        for question in self.questions:
+            self.admin.post(f"questions/{question}/weak-labels/", source="query", pattern=QUERY)
+        self.settle()
+
+    def kill_web(self) -> bool:
+        kill(self.web)
+        self.web = self.deployment.start_web()
+        return True
+
+    def kill_worker(self, *, highlighting: bool) -> bool:
+        job = self._train()
+
+        def state() -> str:
+            [(state, stage)] = self.sql(f"SELECT state, stage FROM annotator_job WHERE id = {job}")
+            if state == "running":
+                return "due" if stage and (stage == HIGHLIGHTING) == highlighting else ""
+            return "" if state == "queued" else "over"
+
+        wait_for(state, every=0.03)
+        time.sleep(self.random.uniform(0, 0.1 if highlighting else 0.5))
+        self.worker.send_signal(signal.SIGSTOP)
+        if state() != "due":
+            self.worker.send_signal(signal.SIGCONT)
+            return False
+        kill(self.worker)
+        self.worker = self.deployment.start_worker()
+        return True
+
+    def kill_redis(self) -> bool:
+        kill(self.redis.process)
+        self._train()
+        self.redis.start()
+        return True
+
+    def kill_postgres(self) -> bool:
+        self._train()
+        time.sleep(self.random.random())
+        kill(self.postgres.process)
+        time.sleep(0.5)
+        self.postgres.start()
+        return True
+
+    def deliver_twice(self) -> bool:
+        job = self._train()
+        with Celery(broker=self.redis.url) as app:
+            app.send_task("chartlight.run_job", [job], queue="jobs.postgres")
+        wait_for(lambda: (job,) not in self.sql(UNFINISHED))
+        self.ran_twice += self.sql(f"SELECT attempt FROM annotator_job WHERE id = {job}") != [(1,)]
+        return True
+
+    def fill_database_disk(self) -> bool:
+        self._train()
+        with _full_disk(self.postgres.process):
+            time.sleep(1.5)
+        # PostgreSQL stops when it cannot write its log.
+        wait_for(lambda: self.postgres.process.poll() is not None or self.postgres.answers())
+        if self.postgres.process.poll() is not None:
+            self.postgres.start()
+        return True
+
+    def fill_server_disk(self) -> bool:
+        """An import meets it, since the worker reads an upload from a temporary file."""
+        busy = self.sql(f"{UNFINISHED} AND kind = 'import'")
+        upload = None if busy else self.admin.upload(self.project, self._more_notes(5))
+        with _full_disk(self.web), _full_disk(self.worker):
+            if upload:
+                self.admin.post(f"uploads/{upload}/import/")
+            time.sleep(1.5)
+        return True
+
+    def settle(self) -> None:
+        with suppress(AssertionError):  # What is left counts as stuck.
+            wait_for(lambda: not self.sql(UNFINISHED), 240, every=0.5)
+
+    def _train(self) -> int:
+        def idle() -> list[int]:
+            busy = {row[0] for row in self.sql(UNFINISHED.replace("id", "question_id"))}
+            return [question for question in self.questions if question not in busy]
+
+        question = self.random.choice(wait_for(idle))
+        return self.admin.post(f"questions/{question}/models/", method="regression")["id"]
+
+    def _more_notes(self, records: int) -> Path:
+        self.records += records
+        return self.cohort.write(self.deployment.folder / "notes.csv", records, 500, self.records - records)
+
+
+FAULTS: dict[str, Callable[[Site], bool]] = {
+    "worker killed in training": partial(Site.kill_worker, highlighting=False),
+    "worker killed in highlighting": partial(Site.kill_worker, highlighting=True),
+    "web killed": Site.kill_web,
+    "task delivered twice": Site.deliver_twice,
+    "server's disk full": Site.fill_server_disk,
+    "database's disk full": Site.fill_database_disk,
+    "PostgreSQL killed": Site.kill_postgres,
+    "Redis killed": Site.kill_redis,
+}
+
+
+@contextmanager
+def _full_disk(process: Process) -> Iterator[None]:
+    def limit(size: int) -> None:
+        # Twice, for children that were started meanwhile.
+        for _ in range(2):
+            for member in family(process):
+                with suppress(ProcessLookupError):
+                    resource.prlimit(member, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    limit(1024)
+    try:
+        yield
+    finally:
+        limit(resource.RLIM_INFINITY)
+
+
+def strike(site: Site, script: Script, faults: int) -> None:
+    """At random, but the last round in order: no restart may hide a worker that never reconnects."""
+    names = list(islice(cycle(FAULTS), max(0, faults - len(FAULTS))))
+    site.random.shuffle(names)
+    for number, name in enumerate([*names, *FAULTS], 1):
+        began = time.monotonic()
+        wait_for(partial(FAULTS[name], site))
+        site.deployment.wait_until_healthy(site.web)
+        before = len(script.acknowledged)
+        wait_for(lambda: len(script.acknowledged) > before + 1)  # noqa: B023
+        say(f"{number}: {name} ({time.monotonic() - began:.0f} s)")
+
+
+def figures(site: Site, script: Script, faults: int) -> list[Figure]:
+    jobs: list[Any] = site.sql("SELECT state, attempt, message FROM annotator_job")
+    failed = Counter(message for state, _, message in jobs if state == "failed")
+    say(f"Failed jobs: {dict(failed)}\nRequests that were sent again: {dict(Counter(script.failures))}")
+    unclear = sum(count for text, count in failed.items() if not text or "Something went wrong" in text)
+    kinds = Counter(map(len, script.acknowledged))
+    work = f"of {kinds[4]:,} underlinings, {kinds[2]:,} answers and {kinds[1]:,} finished records"
+    ends = f"of {len(jobs)} jobs; {sum(job[1] > 1 for job in jobs)} taken up again, {failed.total()} failed"
+    return [
+        Figure("faults", max(faults, len(FAULTS)), ">= 100", f"of {len(FAULTS)} kinds"),
+        Figure("lost", script.lost_or_doubled(site.postgres.url), "0", f"lost or doubled, {work}"),
+        Figure("stuck", len(site.sql(UNFINISHED)) + unclear, "0", ends),
+        Figure("ran_twice", site.ran_twice, "0", "of the tasks delivered twice"),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=104)
+    faults = parser.parse_args().faults
+    clean_up_when_terminated()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Postgres() as postgres,
+        Redis() as redis,
+        Deployment(Path(folder), postgres.url, redis.url) as deployment,
+        ThreadPoolExecutor(REVIEWERS) as pool,
+    ):
+        site = Site(deployment, postgres, redis)
+        script = Script(site.questions)
+        team = [site.admin.invite(site.project, "reviewer", "annotator") for _ in range(REVIEWERS)]
+        shifts = [pool.submit(script.work, person, seed) for seed, person in enumerate(team)]
+        try:
+            strike(site, script, faults)
+        except BaseException:
+            say(deployment.log.read_text()[-5000:])
+            raise
+        finally:
+            script.ended.set()
+        for shift in shifts:
+            shift.result()
+        site.settle()
+        report(figures(site, script, faults))
+
+
+if __name__ == "__main__":
+    main()
