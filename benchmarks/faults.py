@@ -1,14 +1,13 @@
 """Kills, doubled messages and full disks, while scripted reviewers work on PostgreSQL and Redis."""
 
 import argparse
-import resource
 import signal
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -17,11 +16,11 @@ from typing import Any
 
 from celery import Celery
 
-from benchmarks.deployment import Deployment, Process
+from benchmarks.deployment import Deployment
 from benchmarks.person import wait_for
 from benchmarks.report import Figure, clean_up_when_terminated, report, say
 from benchmarks.scripted import Script
-from benchmarks.services import Postgres, Redis, family, kill, sql
+from benchmarks.services import Postgres, Redis, full_disk, kill, sql
 from benchmarks.synthetic import QUERY, Cohort
 
 RECORDS = 200
@@ -98,7 +97,7 @@ class Site:
 
     def fill_database_disk(self) -> bool:
         self._train()
-        with _full_disk(self.postgres.process):
+        with full_disk(self.postgres.process):
             time.sleep(1.5)
         # PostgreSQL stops when it cannot write its log.
         wait_for(lambda: self.postgres.process.poll() is not None or self.postgres.answers())
@@ -110,7 +109,7 @@ class Site:
         """An import meets it, since the worker reads an upload from a temporary file."""
         busy = self.sql(f"{UNFINISHED} AND kind = 'import'")
         upload = None if busy else self.admin.upload(self.project, self._more_notes(5))
-        with _full_disk(self.web), _full_disk(self.worker):
+        with full_disk(self.web), full_disk(self.worker):
             if upload:
                 self.admin.post(f"uploads/{upload}/import/")
             time.sleep(1.5)
@@ -143,22 +142,6 @@ FAULTS: dict[str, Callable[[Site], bool]] = {
     "PostgreSQL killed": Site.kill_postgres,
     "Redis killed": Site.kill_redis,
 }
-
-
-@contextmanager
-def _full_disk(process: Process) -> Iterator[None]:
-    def limit(size: int) -> None:
-        # Twice, for children that were started meanwhile.
-        for _ in range(2):
-            for member in family(process):
-                with suppress(ProcessLookupError):
-                    resource.prlimit(member, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-    limit(1024)
-    try:
-        yield
-    finally:
-        limit(resource.RLIM_INFINITY)
 
 
 def strike(site: Site, script: Script, faults: int) -> None:

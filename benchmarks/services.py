@@ -7,7 +7,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,6 +41,25 @@ def kill(process: Process) -> None:
             with suppress(ProcessLookupError):
                 os.kill(member, signal.SIGKILL)
         process.wait()
+
+
+@contextmanager
+def full_disk(process: Process) -> Iterator[None]:
+    """Meanwhile it and its children can write no more than the first kilobyte of a file."""
+    owner = Path(f"/proc/{process.pid}").stat().st_uid
+
+    def limit(size: str, members: list[int]) -> list[bool]:
+        commands = (["prlimit", f"--pid={member}", f"--fsize={size}:"] for member in members)
+        return [not subprocess.run(each, user=owner, capture_output=True).returncode for each in commands]
+
+    if not limit("1024", family(process))[0]:
+        sys.exit("prlimit could not limit the size of files.")
+    try:
+        yield
+    finally:
+        if process.poll() is None:
+            limit("unlimited", [process.pid])  # First, as new children inherit its limit.
+            limit("unlimited", family(process))
 
 
 class Service:

@@ -1,0 +1,79 @@
+"""Requests generated from the OpenAPI schema, valid and not. SCHEMA_EXAMPLES asks for a longer search."""
+
+import json
+import os
+import re
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+
+from tests.support.cohort import as_csv, cohort
+
+EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "6"))
+# These change what the others would find.
+LAST = ("/lock/", "/erasures/", "/undo/", "/deletion/")
+
+
+@pytest.fixture
+def site(install):
+    """The admin, and for each kind of thing in an address, the id of a real one."""
+    install.serve()
+    admin = install.first_admin()
+    project, question = admin.new_study(as_csv(cohort()))
+    asked = f"questions/{question}/"
+    admin.wait(admin.post(f"{asked}weak-labels/", source="codes", pattern="C50.*"))
+    admin.wait(admin.post(f"{asked}models/", method="regression"))
+    colleague = admin.invite(project, "reviewer")
+    members = admin.get(f"projects/{project}/members/")
+    return admin, {
+        "projects": project,
+        "questions": question,
+        "assignments": admin.post(f"{asked}next/", task="review")["assignment"]["id"],
+        "records": 1,
+        "models": admin.get(f"{asked}models/")[0]["id"],
+        "jobs": admin.wait(admin.post(f"projects/{project}/export/"))["id"],
+        "uploads": admin.upload(project, as_csv(cohort())),
+        "imports": admin.get(f"projects/{project}/imports/")[0]["id"],
+        "invitations": admin.post(f"projects/{project}/invitations/", roles=["reviewer"])["id"],
+        "members": max(member["id"] for member in members),
+        "users": colleague.get("me/")["id"],
+        "tokens": admin.post("tokens/", name="spare")["id"],
+    }
+
+
+def test_no_generated_request_is_a_server_error(install, site):
+    admin, ids = site
+    headers = {"Authorization": f"Bearer {admin.post('tokens/', name='fuzzer')['secret']}"}
+    schema = schemathesis.openapi.from_dict(json.load(admin.open("/api/schema/?format=json")))
+    operations = [result.ok() for result in schema.get_all_operations()]
+    operations.sort(key=lambda o: (o.path.endswith("/deletion/"), o.path.endswith(LAST), o.method == "delete"))
+    errors, reached = {}, set()
+
+    def try_out(operation, mode):
+        @settings(
+            max_examples=EXAMPLES,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        )
+        @given(operation.as_strategy(generation_mode=mode))
+        def send(case):
+            if kind := re.match(r"/api/v1/(\w+)/\{id\}", operation.path):
+                case.path_parameters = {"id": ids[kind[1]]}
+            status = case.call(install.url, headers=headers, proxies={"no_proxy": "127.0.0.1"}).status_code
+            if status >= 500:
+                errors[operation.label] = (case.query, case.body)
+            if status not in (401, 403, 404):
+                reached.add(operation.label)
+
+        send()
+
+    for operation in operations:
+        try_out(operation, schemathesis.GenerationMode.POSITIVE)
+        if operation.body or operation.query:
+            try_out(operation, schemathesis.GenerationMode.NEGATIVE)
+    assert not errors, install.log.read_text()
+    assert reached == {operation.label for operation in operations}
