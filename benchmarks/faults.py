@@ -46,7 +46,7 @@ class Site:
         ask = partial(self.admin.post, f"projects/{self.project}/questions/")
         self.questions = [first, *(ask(text=f"Breast cancer? ({n})")["id"] for n in range(1, QUESTIONS))]
         for question in self.questions:
-            self.admin.post(f"questions/{question}/weak-labels/", source="query", pattern=QUERY)
+            self.admin.post(f"questions/{question}/weak-labels/", **QUERY)
         self.settle()
 
     def kill_web(self) -> bool:

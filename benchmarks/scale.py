@@ -51,7 +51,7 @@ class Study:
         say(f"{records:,} records, {file.stat().st_size / 1e6:,.0f} MB")
         self.finish(admin.import_file(self.project, file))
         file.unlink()
-        self.finish(admin.post(f"{self.question}weak-labels/", source="query", pattern=QUERY))
+        self.finish(admin.post(f"{self.question}weak-labels/", **QUERY))
 
     def train(self) -> Any:
         return self.admin.post(f"{self.question}models/")

@@ -6,7 +6,7 @@ from random import Random
 
 from annotator.demo.cohort import generate
 
-QUERY = '"breast cancer" OR "ductal carcinoma" OR DCIS OR lumpectomy'
+QUERY = {"source": "query", "pattern": '"ductal carcinoma" OR DCIS OR lumpectomy', "ignore_context": True}
 PATIENTS = 1000
 WORDS_IN_A_NOTE = 400
 

@@ -47,7 +47,9 @@ def test_no_generated_request_is_a_server_error(install, site):
     headers = {"Authorization": f"Bearer {admin.post('tokens/', name='fuzzer')['secret']}"}
     schema = schemathesis.openapi.from_dict(json.load(admin.open("/api/schema/?format=json")))
     operations = [result.ok() for result in schema.get_all_operations()]
-    operations.sort(key=lambda o: (o.path.endswith("/deletion/"), o.path.endswith(LAST), o.method == "delete"))
+    operations.sort(
+        key=lambda o: (o.path.endswith("/deletion/"), o.path.endswith(LAST), o.method == "delete")
+    )
     errors, reached = {}, set()
 
     def try_out(operation, mode):
