@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.formats import limits
-from annotator.formats.examples import Row, _read, _request, _spans, _text
+from annotator.formats.examples import Row, read_lines, request_in, spans_in, text_in
 from modeling.coding import CodedReport, Report, majority
 from modeling.coding.systems import normal_code
 from modeling.errors import Refusal
@@ -16,7 +16,7 @@ MOST_SECTIONS = 200
 
 def read_coded(path: Path, descriptions: Mapping[str, str]) -> list[CodedReport]:
     """The coded reports, with one spelling for each code: the list's, or else the commonest."""
-    reports = [report for report in _read(path, _coded) if report]
+    reports = [report for report in read_lines(path, _coded) if report]
     typed = Counter(
         code for report in reports for code in (*report.codes, *(span[2] for span in report.spans))
     )
@@ -34,16 +34,16 @@ def read_coded(path: Path, descriptions: Mapping[str, str]) -> list[CodedReport]
 
 def read_reports(path: Path) -> Iterator[tuple[str | int, Report]]:
     """Each report to be coded, after its id."""
-    return _read(path, _uncoded)
+    return read_lines(path, _uncoded)
 
 
 def _uncoded(row: Row) -> tuple[str | int, Report]:
-    request = _request(row | {"words": None})
+    request = request_in(row | {"words": None})
     return request.id, Report(request.text, _sections(row.get("sections")))
 
 
 def _coded(row: Row) -> CodedReport | None:
-    text, codings = _text(row), row.get("codings")
+    text, codings = text_in(row), row.get("codings")
     if row.get("codes") is not None:
         codes = _codes(row["codes"])
     elif codings:
@@ -91,5 +91,5 @@ def _coded_spans(value: object, text: str) -> list[tuple[int, int, str]]:
         isinstance(span, list) and len(span) == 3 and _code(span[2]) for span in value
     ):
         raise Refusal('"spans" must be a list of [start, end, code].')
-    places = _spans([span[:2] for span in value], text)
+    places = spans_in([span[:2] for span in value], text)
     return [(*place, _code(span[2])) for place, span in zip(places, value, strict=True)]

@@ -30,14 +30,14 @@ class Request:
 
 
 def read_examples(path: Path) -> Iterator[Example]:
-    return _read(path, _example)
+    return read_lines(path, _example)
 
 
 def read_requests(path: Path) -> Iterator[Request]:
-    return _read(path, _request)
+    return read_lines(path, request_in)
 
 
-def _read(path: Path, parse: Callable[[Row], Parsed]) -> Iterator[Parsed]:
+def read_lines(path: Path, parse: Callable[[Row], Parsed]) -> Iterator[Parsed]:
     with path.open("rb") as file:
         lines = TextIOWrapper(file, json.detect_encoding(file.peek(4)), "surrogateescape")
         number = 1
@@ -68,22 +68,22 @@ def _row(line: str) -> Row:
 
 
 def _example(row: Row) -> Example:
-    text, spans = _text(row), row.get("spans")
+    text, spans = text_in(row), row.get("spans")
     if "label" not in row and spans is None:
         raise Refusal('"label" is missing. Give true or false, or null for a record without one.')
-    return Example(text, _label(row.get("label")), _spans(spans, text), finished=spans is not None)
+    return Example(text, _label(row.get("label")), spans_in(spans, text), finished=spans is not None)
 
 
-def _request(row: Row) -> Request:
+def request_in(row: Row) -> Request:
     if type(row.get("id")) not in (str, int):
         raise Refusal('"id" must be given, as text or a whole number.')
     words = row.get("words")
     if words is not None and (words := _whole_number(words)) is None:
         raise Refusal('"words" must be a whole number, 0 or more.')
-    return Request(row["id"], _text(row), words)
+    return Request(row["id"], text_in(row), words)
 
 
-def _text(row: Row) -> str:
+def text_in(row: Row) -> str:
     if not isinstance(row.get("text"), str):
         raise Refusal('"text" must be given, as a string.')
     return row["text"]
@@ -96,7 +96,7 @@ def _label(value: object) -> bool | None:
     return _LABELS[spelling]
 
 
-def _spans(value: object, text: str) -> list[Span]:
+def spans_in(value: object, text: str) -> list[Span]:
     if value is None:
         return []
     if not isinstance(value, list) or not all(isinstance(span, list) and len(span) == 2 for span in value):

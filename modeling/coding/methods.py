@@ -1,13 +1,13 @@
 """The coding methods, and the checks that come before any of them trains."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Protocol, cast
+from functools import partial
+from typing import Protocol
 
 from modeling.coding.interface import CodedReport, Coder, Lesson, Parameters, Progress, Suggester, silent
-from modeling.coding.settings import BLEND, C45, FEATURES, Setting
+from modeling.coding.settings import BLEND, C45, FEATURES
 from modeling.errors import Refusal
+from modeling.methods import Method, settings_for
 from modeling.text.words import WORD
 
 FEWEST_REPORTS = 3
@@ -21,19 +21,7 @@ class Implementation(Protocol):
     def restore(self, parameters: Parameters) -> Suggester: ...
 
 
-@dataclass(frozen=True)
-class Method:
-    title: str
-    summary: str
-    settings: Sequence[Setting]
-    module: str
-    reads_descriptions: bool = False
-
-    def implementation(self) -> Implementation:
-        return cast(Implementation, import_module(self.module))
-
-
-METHODS: Mapping[str, Method] = {
+METHODS: Mapping[str, Method[Implementation]] = {
     "blend": Method(
         title="Blend",
         summary="Weighs underlined phrases, the codes' descriptions, negation and a regression for each "
@@ -56,19 +44,7 @@ METHODS: Mapping[str, Method] = {
     ),
 }
 DEFAULT_METHOD = "blend"
-
-
-def check_settings(method: str, given: Mapping[str, object] | None) -> dict[str, float]:
-    """The given settings as numbers, with the defaults. Those left to the data are absent."""
-    if method not in METHODS:
-        raise Refusal(f"There is no coding method {method!r}. Choose from: {', '.join(METHODS)}.")
-    known = {setting.name: setting for setting in METHODS[method].settings}
-    if unknown := [name for name in given or {} if name not in known]:
-        raise Refusal(f"The method {method} has no setting {unknown[0]!r}. It has: {', '.join(known)}.")
-    defaults = {name: setting.default for name, setting in known.items() if setting.default is not None}
-    return defaults | {
-        name: known[name].checked(value) for name, value in (given or {}).items() if value not in (None, "")
-    }
+check_settings = partial(settings_for, METHODS)
 
 
 def check_enough(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from modeling.errors import Refusal
-from modeling.highlighting.settings import Setting
+from modeling.methods import Setting
 
 _SYNONYMS = {"true": "on", "yes": "on", "false": "off", "no": "off"}
 

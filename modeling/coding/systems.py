@@ -70,8 +70,13 @@ def _by_words(descriptions: Mapping[str, str], words: list[str], limit: int) -> 
     for word in words:
         starts_a_word = re.compile(rf"{word}(?<!\w{word})").search
         texts = {code: text for code, text in texts.items() if starts_a_word(text)}
-    # The plainest description first: "Pneumonia, unspecified organism" before "Pneumonia due to ...".
-    return heapq.nsmallest(limit, texts, key=lambda code: (len(gist(descriptions[code])), code))
+
+    def plainness(code: str) -> tuple[bool, int, str]:
+        # "Pneumonia, unspecified", then "Pneumonia due to ...", and last "... without pneumonia".
+        said = gist(descriptions[code]).lower()
+        return longest not in said, len(said), code
+
+    return heapq.nsmallest(limit, texts, key=plainness)
 
 
 _ASIDE = re.compile(

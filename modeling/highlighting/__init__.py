@@ -3,7 +3,7 @@
 from modeling.highlighting.interface import Example, Highlighting, Model, Passage, Progress
 from modeling.highlighting.methods import DEFAULT_METHOD, METHODS, Method, check_enough, check_settings, train
 from modeling.highlighting.model_file import dumps, loads
-from modeling.highlighting.settings import Setting
+from modeling.methods import Setting
 
 __all__ = [
     "DEFAULT_METHOD",

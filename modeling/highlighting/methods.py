@@ -1,15 +1,15 @@
 """The highlighting methods, and the checks that come before any of them trains."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from importlib import import_module
-from typing import Protocol, cast
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
 
 from modeling.errors import Refusal
 from modeling.highlighting.blend.settings import SETTINGS as BLEND_SETTINGS
 from modeling.highlighting.interface import Example, Highlighter, Model, Parameters, Progress
-from modeling.highlighting.settings import Setting
 from modeling.highlighting.wlr.settings import SETTINGS as WLR_SETTINGS
+from modeling.methods import Method, settings_for
 from modeling.text.words import WORD
 
 FEWEST_OF_A_CLASS = 3
@@ -31,19 +31,7 @@ class Implementation(Protocol):
     def restore(self, parameters: Parameters) -> Highlighter: ...
 
 
-@dataclass(frozen=True)
-class Method:
-    title: str
-    summary: str
-    settings: Sequence[Setting]
-    module: str
-
-    def implementation(self) -> Implementation:
-        """Imported late, so that listing the methods does not load numba."""
-        return cast(Implementation, import_module(self.module))
-
-
-METHODS: Mapping[str, Method] = {
+METHODS: Mapping[str, Method[Implementation]] = {
     "blend": Method(
         title="Blend",
         summary="Weighs trigger words, a sentence regression and the surrounding topic on held-out records; "
@@ -67,21 +55,7 @@ METHODS: Mapping[str, Method] = {
     ),
 }
 DEFAULT_METHOD = "blend"
-
-
-def check_settings(method: str, settings: Mapping[str, object] | None) -> dict[str, float]:
-    """The given settings as numbers, with the defaults. Those left to the data are absent."""
-    if method not in METHODS:
-        raise Refusal(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-    known = {setting.name: setting for setting in METHODS[method].settings}
-    checked = {name: setting.default for name, setting in known.items() if setting.default is not None}
-    for name, value in (settings or {}).items():
-        if name not in known:
-            names = ", ".join(known) or "none"
-            raise Refusal(f"The method {method} has no setting {name!r}. It has: {names}.")
-        if value is not None and value != "":
-            checked[name] = known[name].checked(value)
-    return checked
+check_settings = partial(settings_for, METHODS)
 
 
 def check_enough(positives: int, negatives: int) -> None:

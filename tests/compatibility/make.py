@@ -34,7 +34,9 @@ def work(admin):
     admin.wait(admin.post(f"{path}models/"))
     admin.post(f"{path}samples/", kind="audit", size=2)
     people = [admin.invite(project, role) for role in ("reviewer", "reviewer", "adjudicator")]
-    for person, task, answers in zip(people, ["review", "review", "adjudicate"], ["yes no yes", "yes yes", "no"], strict=True):
+    for person, task, answers in zip(
+        people, ["review", "review", "adjudicate"], ["yes no yes", "yes yes", "no"], strict=True
+    ):
         for answer in answers.split():
             taken = person.post(f"{path}next/", task=task)["assignment"]
             person.post(f"assignments/{taken['id']}/answer/", answer=answer, comment="Scripted, µ😀")
@@ -47,10 +49,14 @@ def work(admin):
 
 
 def keep_models(install, folder):
-    lines = ({"id": n, "text": row["text"], "label": EVIDENCE in row["text"]} for n, row in enumerate(cohort(30)))
+    lines = (
+        {"id": n, "text": row["text"], "label": EVIDENCE in row["text"]} for n, row in enumerate(cohort(30))
+    )
     (install.folder / "texts").write_text("\n".join(map(json.dumps, lines)))
     (install.folder / "reports").write_bytes(coded_reports(24, 0))
-    (folder / "input.jsonl").write_text(json.dumps({"id": 1, "text": f"{NOTES[1]['text']} There is pleural effusion."}))
+    (folder / "input.jsonl").write_text(
+        json.dumps({"id": 1, "text": f"{NOTES[1]['text']} There is pleural effusion."})
+    )
     for kind, methods, train, apply in [
         ("highlighter", highlighting.METHODS, ["train", "texts"], ["highlight"]),
         ("coder", coding.METHODS, ["codes", "train", "reports"], ["codes", "predict"]),
@@ -73,7 +79,12 @@ def main(version):
         (folder / "records.jsonl").write_text(install.run("export", name).stdout, "utf-8")
         install.run("backup", folder / "backup.zip")
         with (folder / "archive.zip").open("wb") as archive:
-            subprocess.run([*install.program, "export", name, "--format", "archive"], env=install.env, stdout=archive, check=True)
+            subprocess.run(
+                [*install.program, "export", name, "--format", "archive"],
+                env=install.env,
+                stdout=archive,
+                check=True,
+            )
         with closing(sqlite3.connect(f"{home}/home/chartlight.sqlite3")) as database:
             for table in ("django_session", "annotator_worker"):
                 database.execute(f"DELETE FROM {table}")

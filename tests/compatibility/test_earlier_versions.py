@@ -55,7 +55,9 @@ def test_each_model_gives_what_it_gave(folder):
         gave = json.loads(path.with_suffix(".json").read_text())
         if path.name.startswith("coder"):
             [suggestions] = coding.loads(path.read_bytes()).suggest([coding.Report(text)])
-            assert sorted(each.code for each in suggestions if each.chosen) == sorted(gave["codes"]), path.name
+            assert sorted(each.code for each in suggestions if each.chosen) == sorted(gave["codes"]), (
+                path.name
+            )
         else:
             result = highlighting.loads(path.read_bytes()).highlight(text)
             assert sorted([p.start, p.end] for p in result.passages) == sorted(gave["spans"]), path.name

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.formats.coded_examples import read_coded, read_reports
-from annotator.management.base import PlainCommand
-from annotator.management.commands.train import _name_and_value
+from annotator.management.training import TrainingCommand, add_training_options, check_output, given_settings
 from modeling import coding
 from modeling.coding import systems
 from modeling.errors import Refusal
@@ -16,7 +15,7 @@ from modeling.errors import Refusal
 _REPORTS_AT_ONCE = 200
 
 
-class Command(PlainCommand):
+class Command(TrainingCommand):
     help = "Train a coder of diagnoses, predict codes, read a tree as rules, or run the paper's experiment."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -38,28 +37,14 @@ class Command(PlainCommand):
             action.add_argument("--system", help=f"use the descriptions of {' or '.join(systems.SYSTEMS)}")
             action.add_argument("--terms", type=Path, metavar="FILE", help="your own list of medical terms")
         rules.add_argument("code", metavar="CODE")
-        names = "; ".join(
-            f"{name}: {', '.join(setting.name for setting in method.settings)}"
-            for name, method in coding.METHODS.items()
-        )
-        train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL", help="where to save")
-        train.add_argument(
-            "--method", default=coding.DEFAULT_METHOD, help=f"one of: {', '.join(coding.METHODS)}"
-        )
-        train.add_argument(
-            "--set", action="append", default=[], metavar="NAME=VALUE", help=f"a setting ({names})"
-        )
+        add_training_options(train, coding.METHODS, coding.DEFAULT_METHOD)
 
     def handle(self, *, action: str, **options: Any) -> None:
-        self._shown = ("", 0)
         getattr(self, f"_{action}")(**options)
 
     def _train(self, *, file: Path, output: Path, method: str, seed: int, **options: Any) -> None:
-        settings = coding.check_settings(method, dict(map(_name_and_value, options["set"])))
-        if output.is_dir() or not output.parent.is_dir():
-            raise Refusal(f"Cannot save the model as {output}: name a file in a folder that exists.")
-        if output.exists() and any(output.samefile(given) for given in (file, options["terms"]) if given):
-            raise Refusal(f"The model would overwrite {output}, which it learns from. Choose another name.")
+        settings = coding.check_settings(method, given_settings(options["set"]))
+        check_output(output, file, options["terms"])
         descriptions = _descriptions(options["system"])
         coder = coding.train(
             read_coded(file, descriptions),
@@ -68,7 +53,7 @@ class Command(PlainCommand):
             settings=settings,
             descriptions=descriptions,
             terms=_terms(options["terms"]),
-            progress=self._show,
+            progress=self.show,
         )
         output.write_bytes(coding.dumps(coder))
         self.say(f"Saved the model as {output}.")
@@ -98,15 +83,9 @@ class Command(PlainCommand):
         descriptions = _descriptions(system)
         reports = read_coded(file, descriptions)
         tables = coding.run_experiment(
-            reports, seed=seed, descriptions=descriptions, terms=_terms(terms), progress=self._show
+            reports, seed=seed, descriptions=descriptions, terms=_terms(terms), progress=self.show
         )
         self.stdout.write("\n".join(map(_markdown, tables)))
-
-    def _show(self, stage: str, done: int, total: int) -> None:
-        """A line for each tenth of a stage."""
-        if (tenth := (stage, 10 * done // max(total, 1))) != self._shown:
-            self._shown = tenth
-            self.say(f"{stage}: {done:,} of {total:,}")
 
 
 def _load(model: Path) -> coding.Coder:

@@ -1,4 +1,4 @@
-from modeling.highlighting.settings import Setting
+from modeling.methods import Setting
 
 SETTINGS = (
     Setting(

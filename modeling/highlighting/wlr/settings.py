@@ -1,6 +1,6 @@
 """What an admin may adjust in word-label regression."""
 
-from modeling.highlighting.settings import Setting
+from modeling.methods import Setting
 
 MOST_LABELS = 64
 
