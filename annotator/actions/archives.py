@@ -14,6 +14,7 @@ from annotator.actions.accounts import author_without_account, free_username
 from annotator.actions.audit import audit
 from annotator.actions.files import CHUNK_BYTES
 from annotator.actions.locks import lock
+from annotator.actions.projects import grant
 from annotator.actions.tables import all_or_nothing, insert, rows_of, snapshot, stored_fields
 from annotator.formats.archive import Archive, Json, open_archive, write_archive
 from annotator.models import Project, Question, User
@@ -69,10 +70,14 @@ def import_archive(run: jobs.Run, path: Path) -> str:
         if objection := objection_to_archive(project):
             raise Refusal(objection)
         Project.objects.filter(pk=project.pk).update(unit=Project.Unit(archive.header["unit"]))
-        counts = _Loader(archive, project).load()
+        loader = _Loader(archive, project)
+        counts = loader.load()
         run.confirm()
         audit(run.job.user, project.pk, "project.import-archive")
-    return f"Restored the project. Records: {counts[models.Document]:,}; questions: {counts[Question]:,}."
+    message = f"Restored the project. Records: {counts[models.Document]:,}; questions: {counts[Question]:,}."
+    if loader.renamed:
+        message += f" Taken to be other people than the accounts here, whose names differ: {', '.join(loader.renamed)}."
+    return message
 
 
 def _tables(project: Project) -> Iterator[tuple[str, Iterator[Json]]]:
@@ -94,6 +99,7 @@ class _Loader:
     def __init__(self, archive: Archive, project: Project) -> None:
         self._archive, self._project = archive, project
         self._ids: dict[type[Model], dict[int, int]] = defaultdict(dict)
+        self.renamed: list[str] = []
 
     def load(self) -> dict[type[Model], int]:
         for row in self._archive.rows("user"):
@@ -109,13 +115,16 @@ class _Loader:
         return {model: len(ids) for model, ids in self._ids.items()}
 
     def _person(self, row: Json) -> User:
-        """Without a password, and never someone who has an account here: the name may be another person's."""
+        """An account with the same username and name is the same person, who must stay blind as before."""
         if row["username"].startswith("("):
             return author_without_account(row["name"])
-        username = free_username(row["username"])
-        person = User.objects.create(username=username, name=row["name"], is_active=False, password="!")
+        person = User.objects.filter(username__iexact=row["username"], name__iexact=row["name"]).first()
+        if person is None:
+            username = free_username(row["username"])
+            person = User.objects.create(username=username, name=row["name"], is_active=False, password="!")
+            self.renamed += [f"{row['username']} as {username}"] * (username != row["username"])
         if roles := [role for role in models.Role.values if role in row["roles"]]:
-            self._project.memberships.create(user=person, roles=roles)
+            grant(self._project, person, roles)
         return person
 
     def _renumbered(self, model: type[Model], row: Json, old: list[int]) -> Json:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
@@ -26,7 +25,9 @@ def back_up(file: IO[bytes]) -> None:
     [(_, migration)] = MigrationLoader(connection).graph.leaf_nodes(APP)
     with snapshot():
         tables = ((name, _rows(model)) for name, model in _tables(migration).items())
-        write_archive(file, {"kind": "backup", "migration": migration}, tables)
+        write_archive(
+            file, {"kind": "backup", "migration": migration, "last_ids": _last_ids(migration)}, tables
+        )
 
 
 def restore(path: Path) -> None:
@@ -43,14 +44,15 @@ def restore(path: Path) -> None:
             raise Refusal("This backup was made by a newer Chartlight. Upgrade first.")
         tables = _tables(str(migration))
         call_command("migrate", APP, migration, verbosity=0, skip_checks=True)
-        with all_or_nothing(), connection.cursor() as cursor:
+        with all_or_nothing():
             # A first start leaves an invitation, and perhaps failed sign-ins.
             for name in ("invitation", "auditevent"):
                 tables[name]._base_manager.all().delete()
             for name, model in tables.items():
                 deque(insert(model, archive.rows(name)), maxlen=0)
-            for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-                cursor.execute(statement)
+            # The audit log names rows that are gone, so their ids must not be given out again.
+            for name, model in tables.items():
+                _set_last_id(model._meta.db_table, int(archive.header["last_ids"][name]))
     call_command("migrate", verbosity=0, skip_checks=True)
     audit(None, None, "server.restore")
 
@@ -64,3 +66,26 @@ def _rows(model: Any) -> Iterator[Json]:
     for row in rows_of(model._base_manager.all()):
         row.pop("job_id", None)
         yield row
+
+
+def _last_ids(migration: str) -> dict[str, int]:
+    query = (
+        "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
+        if connection.vendor == "sqlite"
+        else "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, 'id'))"
+    )
+    with connection.cursor() as cursor:
+        last = {}
+        for name, model in _tables(migration).items():
+            cursor.execute(query, [model._meta.db_table])
+            last[name] = cursor.fetchone()[0] or 0
+        return last
+
+
+def _set_last_id(table: str, last: int) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
+        else:
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s, false)", [table, last + 1])

@@ -1,12 +1,14 @@
 """Keeping a coding question's own codes, and its records' weak labels, in step with the data."""
 
+from collections.abc import Iterable
+
 from django.db.models import Q
 
 from annotator.actions.cases import update_cases
 from annotator.actions.weak_labels import Labels
 from annotator.formats import limits
 from annotator.models import Assignment, Question, Review, Underlining
-from annotator.queries.codes import CodeList, unlisted_codes
+from annotator.queries.codes import CodeList
 from modeling.errors import Refusal
 
 
@@ -16,15 +18,25 @@ def check_own_codes(question: Question, codes: dict[str, str]) -> None:
     if len(codes) > limits.OWN_CODES:
         raise Refusal(f"The list has {len(codes):,} codes, over the limit of {limits.OWN_CODES:,}.")
     remaining = CodeList(Question(code_system=question.code_system, own_codes=codes)).descriptions
-    if question.pk and (lost := (question.own_codes.keys() - remaining.keys()) & _in_use(question)):
-        raise Refusal(f"People have used the code {min(lost)}, so it must stay in the list.")
+    if question.pk and (question.own_codes.keys() - remaining.keys()) & _in_use(question):
+        # Not named, as a blind answer may hold it.
+        raise Refusal("People have used a code that you took out, so it must stay in the list.")
 
 
-def adopt_codes(question: Question) -> None:
-    """Add every code that the records carry to the question's own list."""
-    # The commonest spelling of each.
-    spellings = {code.casefold(): code for code, _ in reversed(unlisted_codes(question).most_common())}
-    codes = question.own_codes | dict.fromkeys(spellings.values(), "")
+def adopt_codes(question: Question, carried: Iterable[str]) -> list[str]:
+    """Add those that the question's list lacks, and return them."""
+    listed = CodeList(question)
+    new = list({code.casefold(): code for code in carried if not listed.spelling(code)}.values())
+    _set_own_codes(question, question.own_codes | dict.fromkeys(new, ""))
+    return new
+
+
+def drop_unused_codes(question: Question, codes: Iterable[str]) -> None:
+    unused = set(codes) - _in_use(question)
+    _set_own_codes(question, {code: text for code, text in question.own_codes.items() if code not in unused})
+
+
+def _set_own_codes(question: Question, codes: dict[str, str]) -> None:
     check_own_codes(question, codes)
     question.own_codes = codes
     question.save(update_fields=["own_codes"])

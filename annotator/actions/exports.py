@@ -10,9 +10,10 @@ from annotator.actions.archives import archive_bytes
 from annotator.actions.audit import audit
 from annotator.actions.files import read_chunks, write_chunks
 from annotator.formats import exports as by_document
-from annotator.models import Assignment, Export, Job, Project, User
+from annotator.models import Export, Job, Project, User
 from annotator.queries.blinding import withheld_from
 from annotator.queries.exports import documents_for_export
+from annotator.queries.work import HAS_WORK
 from modeling.errors import Refusal
 from modeling.highlighting import Progress
 
@@ -66,7 +67,7 @@ def fetch(user: User, file: Export) -> Iterator[bytes]:
 def _check(user: User | None, project: Project, name: str, text: bool) -> None:
     if FORMATS[name].needs_text and not text:
         raise Refusal("This format holds note text, which cannot be left out. Choose another.")
-    if name == "archive" and withheld_from(user, project).filter(state=Assignment.State.FINISHED).exists():
+    if name == "archive" and withheld_from(user, project).filter(HAS_WORK).exists():
         raise Refusal(
             "The archive would show you answers on records that you may yet review. "
             "Finish those, give up the reviewer role, or ask another admin."

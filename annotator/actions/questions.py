@@ -11,6 +11,7 @@ from annotator.actions.audit import audit
 from annotator.actions.code_lists import adopt_codes, check_own_codes, mark_coded
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.models import Assignment, Case, Guideline, Job, Note, Project, Question, User
+from annotator.queries.codes import unlisted_codes
 from modeling.errors import Refusal
 
 
@@ -23,7 +24,7 @@ def create_question(user: User | None, project: Project, *, guideline: str = "",
     check_own_codes(question, question.own_codes)
     _save(question)
     if question.code_system == Question.CodeSystem.OWN and not question.own_codes:
-        adopt_codes(question)
+        adopt_codes(question, unlisted_codes(question))
     Guideline.objects.create(question=question, version=1, wording=question.text, text=guideline)
     open_cases(question)
     audit(user, project.pk, "question.create", question=question.pk)

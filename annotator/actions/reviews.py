@@ -82,7 +82,8 @@ def _draft(
     if (codes or rejected_codes) and not question.is_coding:
         raise Refusal("The question is answered yes or no, without codes.")
     listed = CodeList(question)
-    accepted, rejected = (set(map(listed.checked, given)) for given in (codes, rejected_codes))
+    # A rejected code may have left the list since it was suggested.
+    accepted, rejected = set(map(listed.checked, codes)), set(listed.among(rejected_codes))
     if accepted & rejected:
         raise Refusal(f"The code {min(accepted & rejected)} is both accepted and rejected.")
     return {

@@ -24,6 +24,7 @@ def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: i
         kind=kind,
         seed=new_seed() if seed is None else seed,
         records=question.cases.count(),
+        target_recall=question.target_recall,
         strata=[
             {"name": name, "size": n, "drawn": k} for name, n, k in zip(strata, sizes, counts, strict=True)
         ],

@@ -61,6 +61,7 @@ def change_account(admin: User, user: User, **flags: bool) -> None:
     if not user.is_active:
         # This also voids any reset link.
         user.set_unusable_password()
+        user.tokens.all().delete()
         Assignment.objects.filter(user=user).exclude(held_until=None).update(held_until=None)
     user.save()
     audit(admin, None, "user.change" if user.is_active else "user.close", member=user.pk)

@@ -31,15 +31,16 @@ def start_training(user: User | None, question: Question, **choices: Any) -> Job
 def retrain_where_due() -> None:
     """Train as the active version was trained, wherever enough answers have come since the last attempt."""
     for question in Question.objects.exclude(retrain_after=None):
-        last = question.jobs.filter(kind=Job.Kind.TRAIN).order_by("pk").last()
-        if answered_since(question, last.created_at if last else question.created_at) >= (
-            question.retrain_after or 0
-        ):
-            active = question.active_model
+        # Jobs are not in backups and archives.
+        attempts = question.jobs.filter(kind=Job.Kind.TRAIN).values_list("created_at", flat=True)
+        since = max(
+            [question.created_at, *attempts, *question.versions.values_list("learned_until", flat=True)]
+        )
+        if answered_since(question, since) >= (question.retrain_after or 0):
             # Refused while another run is under way, or until there are enough of each label.
             with suppress(Refusal):
                 start_training(
-                    None, question, **(active.job.arguments["recipe"] if active and active.job else {})
+                    None, question, **question.active_model.recipe if question.active_model else {}
                 )
 
 
@@ -57,7 +58,8 @@ def run_training(run: jobs.Run) -> str:
 def _train(run: jobs.Run) -> TrainedModel:
     question, began = Question.objects.get(jobs=run.job), timezone.now()
     trained: TrainedModel = learner_of(question).learn(run, question)
-    trained.method, trained.seed = (run.job.arguments["recipe"][name] for name in ("method", "seed"))
+    trained.recipe = recipe = run.job.arguments["recipe"]
+    trained.method, trained.seed = recipe["method"], recipe["seed"]
     trained.question, trained.job, trained.learned_until = question, run.job, began
     with transaction.atomic():
         run.confirm()

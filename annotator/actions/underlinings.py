@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotator.actions.assignments import mark_finished, notes_seen
 from annotator.actions.audit import audit
-from annotator.actions.locks import lock
+from annotator.actions.locks import take_turn_to_change
 from annotator.models import Assignment, Mark, Note, Question, Rejection, Task, Underlining
 from annotator.queries.codes import CodeList
 from annotator.queries.scope import notes_in_scope
@@ -41,7 +41,7 @@ def change_underlinings(
         _check(notes.get(place["note"]), place)
     _spell_codes(assignment.case.question, [*add, *remove, *reject, *restore])
     with transaction.atomic():
-        lock(assignment)
+        take_turn_to_change(assignment.case.question)
         _change(Underlining, assignment, add, remove)
         _change(Rejection, assignment, reject, restore)
         _audit(assignment, "underlinings.change")
@@ -52,6 +52,7 @@ def finish_underlining(assignment: Assignment, *, note_count: int | None = None)
     """Declare that nothing else in the record is evidence."""
     if assignment.task != Task.UNDERLINE:
         raise Refusal("A review is finished by answering the question.")
+    take_turn_to_change(assignment.case.question)
     mark_finished(assignment, max(assignment.notes_read, notes_seen(assignment, note_count)))
     _audit(assignment, "underlinings.finish")
 

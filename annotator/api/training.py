@@ -45,7 +45,7 @@ class TrainedModelSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = TrainedModel
-        exclude = ["question", "job", "outcomes", "file"]
+        exclude = ["question", "job", "recipe", "outcomes", "file"]
 
     def get_active(self, trained: TrainedModel) -> bool:
         return trained.question.active_model_id == trained.pk

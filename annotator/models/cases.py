@@ -36,6 +36,7 @@ class Sample(models.Model):
     seed = models.PositiveIntegerField()
     strata = models.JSONField(help_text="Each one's name, size and number drawn.")
     records = models.PositiveIntegerField(help_text="The question's, at the draw.")
+    target_recall = models.PositiveSmallIntegerField(help_text="The question's, at the draw.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

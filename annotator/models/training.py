@@ -20,6 +20,7 @@ class TrainedModel(models.Model):
     method = models.CharField(max_length=30)
     seed = models.PositiveIntegerField()
     settings = models.JSONField(help_text="As used, with those set from the data filled in.")
+    recipe = models.JSONField(default=dict, help_text="As asked for, to train the same way again.")
     trained_on = models.JSONField(help_text="Counts of the records and work that it learned from.")
     learned_until = models.DateTimeField(help_text="Later work is not in it.")
     learn_from = models.ForeignKey(

@@ -6,7 +6,7 @@ from annotator.models import WAITING, Assignment, Project, Role, Task, User
 
 
 def withheld_from(user: User | None, project: Project) -> QuerySet[Assignment]:
-    """Others' reviews of the records that this person may yet have to review."""
+    """Others' reviews of the records that this person may yet review."""
     roles = project.memberships.filter(user=user).values_list("roles", flat=True).first() or []
     return (
         unfinished_reviews(user).filter(case__question__project=project)
@@ -16,11 +16,6 @@ def withheld_from(user: User | None, project: Project) -> QuerySet[Assignment]:
 
 
 def unfinished_reviews(user: User | None) -> QuerySet[Assignment]:
-    """Others' reviews of records that wait for a further one, unless this person has given theirs."""
-    given = Assignment.objects.filter(user=user, task=Task.REVIEW, state=Assignment.State.FINISHED)
+    """Others' reviews of records that wait for a further one. Whoever has answered can still change that."""
     waiting = Q(case__status__in=WAITING, case__question__locked_at=None)
-    return (
-        Assignment.objects.filter(waiting, task=Task.REVIEW)
-        .exclude(user=user)
-        .exclude(case__in=given.values("case"))
-    )
+    return Assignment.objects.filter(waiting, task=Task.REVIEW).exclude(user=user)

@@ -135,7 +135,7 @@ def _chart(case: Case, highlight: Highlight | None, marks: Marks, answers: list[
 def _codes(chart: Chart, highlight: Highlight | None, own: list[str], *, with_reference: bool) -> list[Json]:
     """Every code that the screen names, and why it is listed."""
     case, listed = chart.case, CodeList(chart.case.question)
-    suggested = highlight.codes if highlight else []
+    suggested = [each for each in highlight.codes if listed.spelling(each["code"])] if highlight else []
     reference = case.codes if case.status == Status.FINAL else listed.among(case.document.codes)
     sources = [
         ("coded", reference if with_reference else []),

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F, Prefetch
+from django.db.models import F, Prefetch, Q
 
 from annotator.models import (
     Assignment,
     Case,
     Document,
+    Highlight,
     Note,
     Project,
     Rejection,
@@ -19,7 +20,6 @@ from annotator.models import (
     User,
 )
 from annotator.queries.blinding import withheld_from
-from annotator.queries.charts import current_highlights
 from annotator.queries.scope import BATCH, notes_by_document
 from annotator.queries.status import deciding, latest
 from modeling.highlighting import Progress
@@ -44,7 +44,10 @@ def documents_for_export(
 ) -> Iterator[Json]:
     """Without `text`, notes, quotes, comments and extra columns are left out: any may hold patient text."""
     ids = list(project.documents.filter(source__complete=True).order_by("pk").values_list("pk", flat=True))
-    active = current_highlights().filter(model=F("case__question__active_model")).select_related("model")
+    # A locked question is not highlighted again when its records gain notes.
+    is_last = Q(note_count=F("case__document__note_count")) | Q(case__question__locked_at__isnull=False)
+    active = Highlight.objects.filter(is_last, model=F("case__question__active_model"))
+    active = active.select_related("model").order_by("-note_count")
     visible = Assignment.objects.exclude(pk__in=withheld_from(user, project))
     related = [
         Prefetch(
@@ -53,7 +56,12 @@ def documents_for_export(
             .defer("question__own_codes")
             .order_by("question"),
         ),
-        Prefetch("cases__highlights", active.defer("model__file", "model__summary")),
+        Prefetch(
+            "cases__highlights",
+            active.defer(
+                *(f"model__{name}" for name in ("file", "summary", "outcomes", "quality", "recipe"))
+            ),
+        ),
         Prefetch("cases__assignments", visible.select_related("user").order_by("pk")),
         Prefetch("cases__assignments__underlinings", Underlining.objects.filter(removed_at=None)),
         Prefetch("cases__assignments__rejections", Rejection.objects.filter(removed_at=None)),

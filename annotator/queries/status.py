@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from annotator.models import Answer, Review, Status, Task
+from annotator.models import UNSETTLED, Answer, Review, Status, Task
 from modeling.coding import majority
 
 
@@ -29,6 +29,17 @@ def deciding(reviews: Iterable[Review]) -> list[Review]:
 
 
 def standing(reviews: Sequence[Review], needed: int) -> Standing:
+    """Once blind reviews have failed to settle a record, only an adjudicator does."""
+    now = _standing(reviews, needed)
+    if needed > 1 and now.status == Status.FINAL and deciding(reviews)[0].assignment.task == Task.REVIEW:
+        in_order = sorted(reviews, key=lambda review: review.pk)
+        history = (_standing(in_order[:count], needed).status for count in range(1, len(in_order) + 1))
+        if any(status in UNSETTLED for status in history):
+            return Standing(Status.DISPUTED)
+    return now
+
+
+def _standing(reviews: Sequence[Review], needed: int) -> Standing:
     """The required answers must be in, and agree. Of three coders, the majority decides each code."""
     answers = deciding(reviews)
     if not answers:

@@ -25,8 +25,14 @@ logger = logging.getLogger(__name__)
 def start(request: HttpRequest, secret: str = "") -> HttpResponse:
     provider = _provider()
     request.session["invitation"] = secret
+    # Otherwise the provider's own session would let a passer-by undo an idle sign-out, or link theirs.
+    fresh = (
+        {"prompt": "login"} if request.user.is_authenticated else {"max_age": round(settings.IDLE_SECONDS)}
+    )
     try:
-        return provider.authorize_redirect(request, access.address_of(request, reverse("sso-return")))
+        return provider.authorize_redirect(
+            request, access.address_of(request, reverse("sso-return")), **fresh
+        )
     except Exception as error:
         return _failed(request, error)
 
@@ -54,8 +60,10 @@ def _person(request: HttpRequest, claims: dict[str, Any]) -> User:
     if user and not user.is_active:
         raise Refusal("This account is closed.")
     if isinstance(request.user, User) and user != request.user:
-        if user:
-            raise Refusal("That sign-on belongs to another account here. Sign out first.")
+        if user or request.user.identity:
+            raise Refusal(
+                "That sign-on and the account that is signed in do not belong together. Sign out first."
+            )
         user = request.user
         User.objects.filter(pk=user.pk).update(identity=identity)
         audit(user, None, "user.link")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from annotator import access
-from annotator.models import WAITING, Question
+from annotator.models import WAITING, Question, Role
 from annotator.queries.study.report import study_of
 from annotator.views.pages import project_page
 
@@ -33,6 +33,9 @@ def page(request: HttpRequest, pk: int, template: str) -> HttpResponse:
         guidelines=[
             (g, study.answers_by_guideline.get(g.version, 0)) for g in question.guidelines.order_by("version")
         ],
+        reviewers_lacking=question.review_twice
+        and question.reviewers
+        > sum(Role.REVIEWER in m.roles for m in question.project.memberships.filter(user__is_active=True)),
         now=timezone.now(),
     )
 

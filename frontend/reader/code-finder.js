@@ -28,7 +28,10 @@ export class CodeFinder {
       const move = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
       if (move === undefined) return;
       event.preventDefault();
+      // The next key is meant for the record.
+      this.#field.readOnly = !move;
       await this.#searching;
+      this.#field.readOnly = false;
       if (move) this.#show(Math.max(0, Math.min(this.#at + move, this.#found.length - 1)));
       else this.#choose(this.#found[this.#at]);
     };

@@ -9,6 +9,7 @@ from django.apps import apps
 from annotator.actions.archives import TABLES
 from annotator.actions.exports import FORMATS
 from annotator.actions.projects import create_project
+from annotator.actions.training import retrain_where_due
 from annotator.models import Project, User
 
 
@@ -56,11 +57,13 @@ def test_an_archive_loses_nothing(worked):
     assert worked.take(worked.admin) is not None
 
 
-def test_an_archive_never_gives_its_work_to_an_account_of_the_same_name(worked):
+@pytest.mark.parametrize(("name", "is_same"), [("Admin", True), ("Someone else", False)])
+def test_work_goes_to_an_account_only_if_both_its_names_match(worked, name, is_same):
     archive = exported(worked, "archive")
+    User.objects.filter(username="admin").update(name=name)
     worked.project = create_project(worked.admin.user, name="Copy")
-    worked.add(archive)
-    assert not worked.admin.user.assignments.filter(case__question__project=worked.project).exists()
+    assert ("admin as admin-2" in worked.add(archive).message) != is_same
+    assert worked.admin.user.assignments.filter(case__question__project=worked.project).exists() == is_same
 
 
 def test_every_table_is_in_the_archive_or_known_to_be_left_out():
@@ -85,3 +88,18 @@ def test_a_damaged_archive_leaves_nothing(study, damage):
     study.project = create_project(study.admin.user, name="Copy")
     assert "damaged" in study.add(whole[:-40] if damage == "cut" else changed.getvalue()).message
     assert not Project.objects.get(name="Copy").documents.exists()
+
+
+def test_a_restored_question_retrains_only_when_due_and_as_before(worked):
+    worked.train(method="regression", seed=7)
+    worked.admin.call("PATCH", worked.path, retrain_after=1, review_twice=0)
+    archive = exported(worked, "archive")
+    worked.admin.call("PATCH", worked.path, retrain_after=None)
+    worked.project = create_project(worked.admin.user, name="Copy")
+    worked.add(archive)
+    worked.path = f"questions/{worked.project.questions.get().pk}/"
+    retrain_where_due()
+    assert not worked.project.jobs.filter(kind="train").exists()
+    worked.answer(worked.admin, "no")
+    retrain_where_due()
+    assert worked.project.jobs.get(kind="train").arguments["recipe"]["method"] == "regression"

@@ -102,3 +102,13 @@ def test_trees_read_as_rules_and_the_experiment_runs(coding):
     assert coding.admin.run(f"{coding.path}experiments/").state == "done"
     [experiment] = coding.admin.get(f"{coding.path}experiments/")
     assert all(table["title"] in coding.page("model/") for table in experiment["tables"])
+
+
+def test_a_code_that_has_left_the_list_is_not_suggested_and_can_still_be_rejected(empty):
+    empty.ask("Codes?", code_system="own", own_codes={"A": "pleural effusion", "B": "pneumonia"})
+    empty.add(b"id,text\n1,Pleural effusion and pneumonia.")
+    empty.train()
+    empty.admin.call("PATCH", empty.path, own_codes="B: pneumonia")
+    assert [
+        each["code"] for each in empty.answer(empty.admin, "no", rejected_codes=["A"])["chart"]["codes"]
+    ] == ["B"]

@@ -80,7 +80,7 @@ def test_agreement_is_of_the_blind_answers(twice):
         taken = twice.answer(twice.admin, own)
     twice.admin.post(f"assignments/{taken['id']}/answer/", answer="yes")
     agreement = twice.figures()["agreement"]
-    assert (status(twice, taken), agreement["raw"]["value"]) == ("final", 0.75)
+    assert (status(twice, taken), agreement["raw"]["value"]) == ("disputed", 0.75)
     assert agreement["kappa"]["value"] == pytest.approx(0.5)
 
 
@@ -122,3 +122,28 @@ def test_nothing_changes_a_locked_questions_labels(study):
     assert study.add(cohort(30)).state == "done"
     assert "locked" in study.add([{"patient_id": "001", "text": "New.", "label": "yes"}]).message
     assert study.records() == before
+
+
+def test_a_coder_who_has_answered_is_still_blind_until_the_last_has(empty):
+    empty.ask("Codes?", code_system="icd-10-cm", review_twice=100, reviewers=3)
+    empty.add(b"id,text\n1,Cough.")
+    assert "needs three people" in empty.page("study/")
+    for coder in (empty.admin, empty.member("reviewer")):
+        empty.answer(coder, "yes", codes=["J90"])
+    assert len(empty.admin.get(f"records/{empty.records()['1']['id']}/")["answers"]) == 1
+
+
+def test_the_archive_does_not_show_a_colleagues_draft(twice):
+    colleague = twice.member("reviewer")
+    colleague.call("PUT", f"assignments/{twice.take(colleague)['id']}/draft/", comment="Clearly yes")
+    assert "may yet review" in twice.admin.refused(f"projects/{twice.project.pk}/export/", format="archive")
+
+
+def test_a_locked_questions_export_and_report_outlast_later_notes(study):
+    study.train(method="regression")
+    taken = study.answer(study.admin, "yes")
+    study.admin.post(f"{study.path}lock/")
+    before = study.download("format=highlights-csv"), study.figures()["flow"]["notes"]
+    study.add([{"patient_id": taken["chart"]["record"], "text": "Later."}])
+    assert "locked" in study.admin.refused(f"assignments/{taken['id']}/underlinings/", add=[])
+    assert (study.download("format=highlights-csv"), study.figures()["flow"]["notes"]) == before

@@ -82,3 +82,14 @@ def test_label_studios_underlinings_keep_their_authors(empty):
     ]
     assert len(found) == len(marks) > 0
     assert len({u["author"] for u in found}) == len({author for author, _ in marks})
+
+
+def test_a_patients_id_is_never_taken_for_a_records(empty):
+    empty.project.unit = "report"
+    empty.project.save()
+    empty.add(b"patient_id,id,text\n1,2,One.\n2,3,Two.\n3,1,Three.")
+    empty.add(b"patient_id,label\n1,yes\n2,no\n3,no")
+    assert empty.weak_positives() == ["2"]
+    empty.admin.post(f"projects/{empty.project.pk}/erasures/", patient="1")
+    empty.add(b"id,label\n1,yes")
+    assert empty.weak_positives() == ["1"]

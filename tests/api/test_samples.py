@@ -97,3 +97,14 @@ def test_the_trial_compares_the_two_ways_of_reading(large):
     assert trial["without"]["records"] == sum(chart["read_in_full"] for chart in charts) > 10
     assert 78 < trial["seconds_saved"]["low"] < trial["seconds_saved"]["high"] < 82
     assert "highlights saved" in large.page("report/")
+
+
+def test_choices_made_after_a_draw_do_not_pass_for_earlier_ones(large):
+    draw(large, "validation", 10, seed=1)
+    read(large, 10)
+    draw(large, "audit", 2)
+    read(large, 2)
+    large.label("query", "ductal")
+    large.admin.call("PATCH", large.path, target_recall=50)
+    assert "the aim then set, 95%" in large.page("report/")
+    assert "rule was set after the draw" in large.page("report/")

@@ -61,3 +61,21 @@ def test_any_work_keeps_it_even_if_it_comes_after_the_request(study, work):
     claim_and_run(job["id"])
     assert "have worked" in study.admin.get(f"jobs/{job['id']}/")["message"]
     assert len(study.export()) == 24
+
+
+@pytest.mark.parametrize("answers", [False, True])
+def test_index_dates_go_back_unless_someone_has_answered_by_them(empty, answers):
+    empty.ask("Recently?", days_before=30)
+    empty.add(cohort(1))
+    empty.add(b"mrn,index_date\n000,1999-01-01")
+    empty.answer(empty.admin, "no") if answers else empty.take(empty.admin)
+    assert empty.admin.run(undo_path(empty)).state == ("failed" if answers else "done")
+    assert empty.export()["000"]["index_date"] == ("1999-01-01" if answers else None)
+
+
+def test_the_codes_that_a_file_added_to_a_list_go_with_it(study):
+    study.ask("Codes?", code_system="own", own_codes={"A1": ""})
+    study.add(b"mrn,code\n000,WRONG1", question=study.question.pk)
+    assert study.admin.get(study.path)["own_codes"] == "A1\nWRONG1"
+    study.admin.run(undo_path(study))
+    assert study.admin.get(study.path)["own_codes"] == "A1"

@@ -22,6 +22,8 @@ def test_a_backup_made_on_sqlite_while_people_work_restores_whole(install, tmp_p
         project, question = admin.new_study(as_csv(cohort(200)))
         admin.wait(admin.post(f"questions/{question}/weak-labels/", source="codes", pattern="C50.*"))
         admin.wait(admin.post(f"questions/{question}/models/", method="regression"))
+        deleted = admin.post("projects/", name="Gone")["id"]
+        admin.post(f"projects/{deleted}/deletion/", name="Gone")
         saving, answered = pool.submit(old.run, "backup", backup), 0
         while not saving.done() and answered < 190:
             taken = admin.post(f"questions/{question}/next/", task="review")["assignment"]
@@ -41,7 +43,7 @@ def test_a_backup_made_on_sqlite_while_people_work_restores_whole(install, tmp_p
     assert all(after[key] == before[key] for key in kept)
     assert [line["notes"] for line in after.values()] == [line["notes"] for line in before.values()]
     assert sum(len(line["questions"][0]["reviews"]) for line in after.values()) == len(kept)
-    assert admin.post("projects/", name="Next")["id"] > project
+    assert admin.post("projects/", name="Next")["id"] > deleted
     wait_for(lambda: b"1 running" in admin.open("/server/").read())
 
     install.run("backup", tmp_path / "again.zip")

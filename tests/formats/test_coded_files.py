@@ -56,6 +56,8 @@ def test_sections_alone_make_a_text_and_named_codes_stay_whole(notes):
     [
         "486\tPneumonia, unspecified\nWide Heart\tLarge",
         '\ufeffCode,Description\r\n486,"Pneumonia, unspecified"\r\n,\r\n"Wide Heart",Large\r\n',
+        "Our codes\n\nICD-10 code;Description\n486 Pneumonia, unspecified\nWide Heart  Large",
+        "ICD10,Description\n486,Pneumonia, unspecified\nWide Heart - Large",
         "  486 - Pneumonia,  unspecified\n\nWide Heart: Large\n486; Pneumonia, unspecified",
     ],
 )

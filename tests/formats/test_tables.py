@@ -44,7 +44,7 @@ def test_the_sheet_with_notes_is_read_unless_another_is_chosen(items, saved):
     content = workbook(Labels=[["mrn", "label"], [7, 1]], Empty=[], Notes=[["mrn", "text"], [7, "Mass"]])
     [note], [], [warning] = items(content)
     assert (note.text, warning.skipped) == ("Mass", False)
-    assert items(content, sheet="labels") == [[], [RecordRow(2, "", "7", True)], []]
+    assert items(content, sheet="labels") == [[], [RecordRow(2, "", "7", True, names_patient=True)], []]
     [choice] = preview(saved(content), Options()).choices
     assert (choice.name, list(choice.options)) == ("sheet", ["Labels", "Notes"])
     with pytest.raises(Refusal, match="--sheet Labels or Notes"):
@@ -95,7 +95,10 @@ def test_a_table_about_records(items):
     )
     [], [one, other], [warning, no_id] = items(content)
     assert (one.document_id, one.codes, one.label, one.index_date.day) == ("007", ("593.70",), True, 25)
-    assert (list(one.metadata), other) == (["DX_NAME"], RecordRow(3, "", "007", codes=("591",)))
+    assert (list(one.metadata), other) == (
+        ["DX_NAME"],
+        RecordRow(3, "", "007", codes=("591",), names_patient=True),
+    )
     assert ("adds to records" in warning.message, no_id.line, no_id.skipped) == (True, 4, True)
 
 

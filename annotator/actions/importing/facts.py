@@ -6,7 +6,8 @@ from datetime import date
 from typing import Any
 
 from annotator.formats.notes import NoteRow, RecordRow
-from annotator.models import Document, Highlight, Project, Question
+from annotator.models import Assignment, Document, Highlight, Project, Question
+from annotator.queries.work import HAS_WORK
 
 BATCH = 1000
 FIELDS = ["codes", "index_date", "metadata"]
@@ -56,11 +57,13 @@ def change_documents(project: Project, changes: list[tuple[Document, list[Any]]]
     """Returns those that keep their index date, because it decides which notes people have read."""
     windowed = Question.objects.filter(project=project).exclude(days_before=None, days_after=None)
     moved = [document.pk for document, (_, day, _) in changes if day != document.index_date]
-    read = Document.objects.filter(
-        pk__in=moved, cases__question__in=windowed, cases__assignments__imported=False
+    opened = Assignment.objects.filter(case__question__in=windowed, case__document__in=moved, imported=False)
+    kept = set(opened.filter(HAS_WORK).values_list("case__document", flat=True))
+    stale = Highlight.objects.filter(
+        case__question__in=windowed.filter(locked_at=None), case__document__in=set(moved) - kept
     )
-    kept = set(read.values_list("pk", flat=True))
-    Highlight.objects.filter(case__question__in=windowed, case__document__in=set(moved) - kept).delete()
+    opened.filter(highlight__in=stale).update(highlight=None)
+    stale.delete()
     for document, (codes, day, metadata) in changes:
         document.codes, document.metadata = codes, metadata
         document.index_date = document.index_date if document.pk in kept else day

@@ -98,7 +98,8 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
     count_notes(Document.objects.filter(pk__in=record.notes.values("document")))
     for question in project.questions.filter(locked_at=None):
         if question.pk == run.job.question_id and question.code_system == Question.CodeSystem.OWN:
-            adopt_codes(question)
+            carried = sorted({code for facts in staging.facts.values() for code in facts.codes})
+            record.replaced["adopted"] = {question.pk: adopt_codes(question, carried)}
         open_cases(question)
     has_labels = any(facts.label is not None for facts in staging.facts.values())
     if has_labels or staging.passes:

@@ -32,7 +32,7 @@ class Staging:
         self._characters = 0
         self._documents = dict(record.project.documents.values_list("key", "pk"))
         self._known_documents = set(self._documents.values())
-        self._by_id: dict[str, Facts] = defaultdict(Facts)
+        self._by_id: dict[tuple[bool, str], Facts] = defaultdict(Facts)
         self._metadata: dict[int, dict[str, str]] = {}
         self._columns: set[str] = set()
         self._erased = erased_digests(record.project)
@@ -43,7 +43,7 @@ class Staging:
         elif self._is_erased(row):
             self._report(Facts(line=row.line), "The patient has been erased from the project.", skipped=True)
         elif isinstance(row, RecordRow):
-            self._by_id[row.document_id].take(row)
+            self._by_id[row.names_patient, row.document_id].take(row)
             self._columns.update(row.metadata)
         else:
             self._rows.append(row)
@@ -68,8 +68,11 @@ class Staging:
         self._flush()
 
     def _is_erased(self, row: NoteRow | RecordRow) -> bool:
-        patient = row.patient_key if isinstance(row, NoteRow) else row.document_id
-        return bool(self._erased and self._erased & {patient_digest(patient), record_digest(row.document_id)})
+        if not self._erased:
+            return False
+        if isinstance(row, RecordRow):
+            return (patient_digest if row.names_patient else record_digest)(row.document_id) in self._erased
+        return bool(self._erased & {patient_digest(row.patient_key), record_digest(row.document_id)})
 
     @transaction.atomic
     def _flush(self) -> None:
@@ -141,7 +144,7 @@ class Staging:
             self.has_coded_spans |= any(code in row.codes for *_, code in spans)
 
     def _match_ids(self) -> None:
-        """A row without a note names a record, or else a patient and so all of their records."""
+        """A row without a note names a record, or a patient and so all of their records."""
         by_patient = defaultdict(list)
         if self._by_id:
             for pk, patient in self.record.project.documents.values_list("pk", "patient_key"):
@@ -152,8 +155,9 @@ class Staging:
             else {}
         )
         matched = set()
-        for key, facts in self._by_id.items():
-            documents = [self._documents[key]] if key in self._documents else by_patient.get(key, [])
+        for (names_patient, key), facts in self._by_id.items():
+            own = [self._documents[key]] if key in self._documents else []
+            documents = by_patient.get(key, []) if names_patient else own
             matched.update(documents)
             for document in documents:
                 self.facts[document].merge(facts)
@@ -161,7 +165,12 @@ class Staging:
                 hint = " One differs only in leading zeros or case." * (
                     key.lstrip("0").casefold() in stripped
                 )
-                self._report(facts, f"No record or patient has this id.{hint}", key, skipped=True)
+                self._report(
+                    facts,
+                    f"No {'patient' if names_patient else 'record'} has this id.{hint}",
+                    key,
+                    skipped=True,
+                )
                 self.record.rows_skipped += facts.rows - 1
         self.record.records_matched = len(matched)
 

@@ -9,7 +9,7 @@ from django.db.models.functions import Least
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.cases import update_cases
-from annotator.actions.code_lists import mark_coded
+from annotator.actions.code_lists import drop_unused_codes, mark_coded
 from annotator.actions.importing.facts import change_documents, in_batches
 from annotator.actions.importing.imports import bring_up_to_date, count_notes, discard_incomplete
 from annotator.actions.locks import lock
@@ -96,6 +96,7 @@ def _hide(run: jobs.Run, record: Import) -> None:
             notes_read=Least("notes_read", count), notes_shown=Least("notes_shown", count)
         )
     for question in project.questions.filter(locked_at=None).exclude(code_system=""):
+        drop_unused_codes(question, record.replaced.get("adopted", {}).get(str(question.pk), []))
         mark_coded(question)
     run.confirm()
     audit(run.job.user, project.pk, "notes.undo-import", **{"import": record.pk})
@@ -108,7 +109,8 @@ def _restore(record: Import) -> None:
         for document in batch:
             codes, day, metadata = documents[str(document.pk)]
             changes.append((document, [codes, day and date.fromisoformat(day), metadata]))
-        change_documents(record.project, changes)
+        if change_documents(record.project, changes):
+            raise Refusal("People have read records by this import's index dates, so it stays.")
     for pk, metadata in record.replaced["notes"].items():
         Note.objects.filter(pk=pk).update(metadata=metadata)
     labels = record.replaced.get("labels", {})

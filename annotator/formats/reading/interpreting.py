@@ -83,7 +83,8 @@ class Interpreter:
             ("patient", "id", "note_id") if self._options.unit == "patient" else ("id", "note_id", "patient")
         )
         positions, _ = self._layout(row.names, False)
-        key = cells.read_id(next((values[name] for name in by_unit if name in positions), ""))
+        column = next((name for name in by_unit if name in positions), "id")
+        key = cells.read_id(values[column])
         if not key:
             raise BadRow(_NO_ID)
         return RecordRow(
@@ -94,6 +95,7 @@ class Interpreter:
             codes=_codes(values["codes"], warnings),
             index_date=self._index_date(row.line, values["index_date"], warnings),
             metadata=metadata,
+            names_patient=column == "patient",
         )
 
     def _note(self, row: Row, warnings: list[str]) -> NoteRow:

@@ -29,7 +29,7 @@ class NoteRow:
 
 @dataclass(slots=True)
 class RecordRow:
-    """Facts about a record whose notes come from elsewhere. `document_id` may be its patient's key."""
+    """Facts about a record whose notes come from elsewhere. With `names_patient`, the id is a patient's."""
 
     line: int
     file: str
@@ -38,6 +38,7 @@ class RecordRow:
     codes: tuple[str, ...] = ()
     index_date: datetime.date | None = None
     metadata: dict[str, str] = field(default_factory=dict)
+    names_patient: bool = field(default=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,4 +24,6 @@ class Command(PlainCommand):
         if user is None:
             known = ", ".join(User.objects.accounts().values_list("username", flat=True))
             raise Refusal(f"There is no account “{username}”. Accounts: {known or 'none'}.")
+        if not settings.PUBLIC_URL:
+            self.say("CHARTLIGHT_URL is not set, so the link assumes port 8000.")
         self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(None, user))

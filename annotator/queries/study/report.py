@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, Sum
+from django.utils import timezone
 
-from annotator.models import WAITING, Assignment, Question, Status, Task
+from annotator.models import WAITING, Assignment, Note, Question, Status, Task
 from annotator.queries.progress import Progress, progress_of
 from annotator.queries.queues import has_assignment
 from annotator.queries.study.answers import Answers, Pace
@@ -66,12 +67,15 @@ def _flow(question: Question) -> Flow:
     ruled = has_assignment(task=Task.ADJUDICATE, state=Assignment.State.FINISHED)
     counts = question.cases.aggregate(
         patients=Count("document__patient_key", distinct=True),
-        notes=Sum("document__note_count", default=0),
         ranked=Count("pk", filter=read & Q(sample=None)),
         sampled=Count("pk", filter=read & Q(sample__isnull=False)),
         several_reviews=Count("pk", filter=read & Q(reviews_needed__gt=1)),
         in_trial=Count("pk", filter=read & Q(trial_share__isnull=False)),
         new_notes=Count("pk", filter=Q(notes_read__lt=F("document__note_count"))),
     )
+    imports = question.project.imports.filter(
+        complete=True, created_at__lt=question.locked_at or timezone.now()
+    )
+    counts["notes"] = Note.objects.filter(source__in=imports).count()
     counts |= question.project.erasures.aggregate(erased=Sum("records", default=0))
     return Flow(adjudicated=question.cases.filter(ruled, status=Status.FINAL).count(), **counts)

@@ -17,6 +17,7 @@ class Audit:
 
     number: int
     seed: int
+    target: float
     frame: int
     size: int
     found: int
@@ -92,4 +93,12 @@ def _audit(sample: Sample, number: int) -> Audit:
             counts["found"], sample.frame, counts["size"], counts["hits"], attempt=number
         )
     later = max(0, counts.pop("records") - sample.records)
-    return Audit(number, sample.seed, sample.frame, later_records=later, result=result, **counts)
+    return Audit(
+        number,
+        sample.seed,
+        sample.target_recall / 100,
+        sample.frame,
+        later_records=later,
+        result=result,
+        **counts,
+    )

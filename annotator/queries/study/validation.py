@@ -24,6 +24,7 @@ class Validation:
     weak_label: Accuracy | None
     model: Accuracy | None
     model_saw_sample: bool
+    rule_came_later: bool = False
 
 
 def validation_of(question: Question) -> Validation:
@@ -56,6 +57,7 @@ def validation_of(question: Question) -> Validation:
         weak_label,
         model,
         saw_sample,
+        rule_came_later=bool(question.label_rule and question.label_rule.created_at > sample.created_at),
     )
 
 
