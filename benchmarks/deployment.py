@@ -56,6 +56,7 @@ class Deployment(ExitStack):
         """gunicorn, with the options of docker-compose.yml."""
         options = re.findall(r"gunicorn .*\$\$PORT (.*)", (ROOT / "docker-compose.yml").read_text())[0]
         command = ["gunicorn", "annotator.wsgi", "--bind", f"127.0.0.1:{self.port}", *options.split()]
+        command.append("--no-control-socket")  # It would be made in the user's home folder.
         return self.start([sys.executable, "-m", *command])
 
     def start_worker(self) -> Process:

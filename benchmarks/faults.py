@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice, takewhile
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -20,7 +20,7 @@ from benchmarks.deployment import Deployment
 from benchmarks.person import wait_for
 from benchmarks.report import Figure, clean_up_when_terminated, report, say
 from benchmarks.scripted import Script
-from benchmarks.services import Postgres, Redis, full_disk, kill, sql
+from benchmarks.services import Postgres, Redis, cursor_on, full_disk, kill, sql
 from benchmarks.synthetic import QUERY, Cohort
 
 RECORDS = 200
@@ -58,17 +58,19 @@ class Site:
         job = self._train()
 
         def state() -> str:
-            [(state, stage)] = self.sql(f"SELECT state, stage FROM annotator_job WHERE id = {job}")
+            cursor.execute(f"SELECT state, stage FROM annotator_job WHERE id = {job}")
+            [(state, stage)] = cursor.fetchall()
             if state == "running":
                 return "due" if stage and (stage == HIGHLIGHTING) == highlighting else ""
             return "" if state == "queued" else "over"
 
-        wait_for(state, every=0.03)
-        time.sleep(self.random.uniform(0, 0.1 if highlighting else 0.5))
-        self.worker.send_signal(signal.SIGSTOP)
-        if state() != "due":
-            self.worker.send_signal(signal.SIGCONT)
-            return False
+        with cursor_on(self.postgres.url) as cursor:
+            wait_for(state, every=0.03)
+            time.sleep(self.random.uniform(0, 0.1 if highlighting else 0.3))
+            self.worker.send_signal(signal.SIGSTOP)
+            if state() != "due":
+                self.worker.send_signal(signal.SIGCONT)
+                return False
         kill(self.worker)
         self.worker = self.deployment.start_worker()
         return True
@@ -91,7 +93,7 @@ class Site:
         job = self._train()
         with Celery(broker=self.redis.url) as app:
             app.send_task("chartlight.run_job", [job], queue="jobs.postgres")
-        wait_for(lambda: (job,) not in self.sql(UNFINISHED))
+        wait_for(lambda: (job,) not in self.sql(UNFINISHED), every=0.5)
         self.ran_twice += self.sql(f"SELECT attempt FROM annotator_job WHERE id = {job}") != [(1,)]
         return True
 
@@ -124,7 +126,7 @@ class Site:
             busy = {row[0] for row in self.sql(UNFINISHED.replace("id", "question_id"))}
             return [question for question in self.questions if question not in busy]
 
-        question = self.random.choice(wait_for(idle))
+        question = self.random.choice(wait_for(idle, every=0.5))
         return self.admin.post(f"questions/{question}/models/", method="regression")["id"]
 
     def _more_notes(self, records: int) -> Path:
@@ -144,17 +146,20 @@ FAULTS: dict[str, Callable[[Site], bool]] = {
 }
 
 
-def strike(site: Site, script: Script, faults: int) -> None:
+def strike(site: Site, script: Script, faults: int, minutes: float) -> int:
     """At random, but the last round in order: no restart may hide a worker that never reconnects."""
     names = list(islice(cycle(FAULTS), max(0, faults - len(FAULTS))))
     site.random.shuffle(names)
-    for number, name in enumerate([*names, *FAULTS], 1):
+    deadline = time.monotonic() + 60 * minutes
+    in_time = takewhile(lambda _: time.monotonic() < deadline, names)
+    for number, name in enumerate(chain(in_time, FAULTS), 1):
         began = time.monotonic()
         wait_for(partial(FAULTS[name], site))
         site.deployment.wait_until_healthy(site.web)
         before = len(script.acknowledged)
         wait_for(lambda: len(script.acknowledged) > before + 1)  # noqa: B023
         say(f"{number}: {name} ({time.monotonic() - began:.0f} s)")
+    return number
 
 
 def figures(site: Site, script: Script, faults: int) -> list[Figure]:
@@ -166,7 +171,7 @@ def figures(site: Site, script: Script, faults: int) -> list[Figure]:
     work = f"of {kinds[4]:,} underlinings, {kinds[2]:,} answers and {kinds[1]:,} finished records"
     ends = f"of {len(jobs)} jobs; {sum(job[1] > 1 for job in jobs)} taken up again, {failed.total()} failed"
     return [
-        Figure("faults", max(faults, len(FAULTS)), ">= 100", f"of {len(FAULTS)} kinds"),
+        Figure("faults", faults, ">= 100", f"of {len(FAULTS)} kinds"),
         Figure("lost", script.lost_or_doubled(site.postgres.url), "0", f"lost or doubled, {work}"),
         Figure("stuck", len(site.sql(UNFINISHED)) + unclear, "0", ends),
         Figure("ran_twice", site.ran_twice, "0", "of the tasks delivered twice"),
@@ -176,7 +181,8 @@ def figures(site: Site, script: Script, faults: int) -> list[Figure]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faults", type=int, default=104)
-    faults = parser.parse_args().faults
+    parser.add_argument("--minutes", type=float, default=60, help="after which the last round begins")
+    size = parser.parse_args()
     clean_up_when_terminated()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -190,7 +196,7 @@ def main() -> None:
         team = [site.admin.invite(site.project, "reviewer", "annotator") for _ in range(REVIEWERS)]
         shifts = [pool.submit(script.work, person, seed) for seed, person in enumerate(team)]
         try:
-            strike(site, script, faults)
+            faults = strike(site, script, size.faults, size.minutes)
         except BaseException:
             say(deployment.log.read_text()[-5000:])
             raise

@@ -19,10 +19,15 @@ from benchmarks.deployment import Process, free_port
 from benchmarks.person import wait_for
 
 
-def sql(url: str, statement: str) -> list[tuple[Any, ...]]:
+@contextmanager
+def cursor_on(url: str) -> Iterator[Any]:
     with closing(psycopg2.connect(url)) as connection:
         connection.autocommit = True
-        cursor = connection.cursor()
+        yield connection.cursor()
+
+
+def sql(url: str, statement: str) -> list[tuple[Any, ...]]:
+    with cursor_on(url) as cursor:
         cursor.execute(statement)
         return cursor.fetchall() if cursor.description else []
 

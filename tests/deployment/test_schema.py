@@ -1,11 +1,11 @@
 """Requests generated from the OpenAPI schema, valid and not. SCHEMA_EXAMPLES asks for a longer search."""
 
-import json
 import os
 import re
 
 import pytest
 import schemathesis
+import yaml
 from hypothesis import HealthCheck, Phase, given, settings
 
 from tests.support.cohort import as_csv, cohort
@@ -45,7 +45,7 @@ def site(install):
 def test_no_generated_request_is_a_server_error(install, site):
     admin, ids = site
     headers = {"Authorization": f"Bearer {admin.post('tokens/', name='fuzzer')['secret']}"}
-    schema = schemathesis.openapi.from_dict(json.load(admin.open("/api/schema/?format=json")))
+    schema = schemathesis.openapi.from_dict(yaml.safe_load(admin.open("/api/schema/")))
     operations = [result.ok() for result in schema.get_all_operations()]
     operations.sort(
         key=lambda o: (o.path.endswith("/deletion/"), o.path.endswith(LAST), o.method == "delete")
