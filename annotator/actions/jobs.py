@@ -12,7 +12,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
 from annotator.actions.audit import audit
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock, take_turn_to_change
 from annotator.celery import RUN_JOB, app
 from annotator.models import Job, Project, Question, User, Worker
 from annotator.queries.jobs import SILENCE
@@ -50,7 +50,10 @@ class Run:
         if not row.update(heartbeat_at=timezone.now(), **changes):
             raise Stopped
 
+    @transaction.atomic
     def beat(self) -> None:
+        # The job's own transaction may hold the row for long, and a time from before that would be stale.
+        lock(self.job)
         self._row().update(heartbeat_at=timezone.now())
 
     def finish(self, state: Job.State, message: str) -> None:

@@ -1,6 +1,10 @@
 import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+from django.db import connections, transaction
 from django.utils import timezone
 
 from annotator.actions import jobs
@@ -90,3 +94,20 @@ def test_another_worker_shares_the_highlighting_and_the_job_does_only_the_rest(s
 def test_the_server_page_names_a_stuck_job(study):
     study.admin.post(f"{study.path}models/")
     assert "No worker is running" in study.admin.client.get("/server/").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_beat_that_waits_for_the_jobs_own_transaction_is_fresh(job):
+    run = jobs.claim(job)
+
+    def beat():
+        with closing(connections["default"]):
+            run.beat()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        run.confirm()
+        beating = pool.submit(beat)
+        time.sleep(0.3)
+        released = timezone.now()
+    beating.result()
+    assert Job.objects.get(pk=job).heartbeat_at >= released
