@@ -52,12 +52,12 @@ class Deployment(ExitStack):
         self.wait_until_healthy(process)
         return process
 
-    def start_web(self) -> Process:
+    def start_web(self, *overrides: str) -> Process:
         """gunicorn, with the options of docker-compose.yml."""
         options = re.findall(r"gunicorn .*\$\$PORT (.*)", (ROOT / "docker-compose.yml").read_text())[0]
         command = ["gunicorn", "annotator.wsgi", "--bind", f"127.0.0.1:{self.port}", *options.split()]
         command.append("--no-control-socket")  # It would be made in the user's home folder.
-        return self.start([sys.executable, "-m", *command])
+        return self.start([sys.executable, "-m", *command, *overrides])
 
     def start_worker(self) -> Process:
         return self.start([*self.program, "worker"])

@@ -23,10 +23,12 @@ from benchmarks.scripted import Script
 from benchmarks.services import Postgres, Redis, cursor_on, full_disk, kill, sql
 from benchmarks.synthetic import QUERY, Cohort
 
-RECORDS = 200
+RECORDS = 150
 QUESTIONS = 10
 """A killed worker's job keeps its question busy for half a minute, so the next fault takes another."""
 REVIEWERS = 4
+ONE_PROCESS = "--workers=1"
+"""So that the web server restarts quickly."""
 HIGHLIGHTING = "Highlighting records"
 UNFINISHED = "SELECT id FROM annotator_job WHERE state IN ('queued', 'running')"
 
@@ -39,7 +41,7 @@ class Site:
         self.sql, self.random, self.cohort = partial(sql, postgres.url), Random(0), Cohort(RECORDS)
         self.records = self.ran_twice = 0
         deployment.prepare()
-        self.worker, self.web = deployment.start_worker(), deployment.start_web()
+        self.worker, self.web = deployment.start_worker(), deployment.start_web(ONE_PROCESS)
         deployment.wait_until_healthy(self.web)
         self.admin = deployment.first_admin()
         self.project, first = self.admin.new_study(self._more_notes(RECORDS))
@@ -51,7 +53,7 @@ class Site:
 
     def kill_web(self) -> bool:
         kill(self.web)
-        self.web = self.deployment.start_web()
+        self.web = self.deployment.start_web(ONE_PROCESS)
         return True
 
     def kill_worker(self, *, highlighting: bool) -> bool:

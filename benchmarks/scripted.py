@@ -10,7 +10,7 @@ from urllib.error import HTTPError
 from benchmarks.person import Person, wait_for
 from benchmarks.services import sql
 
-SECONDS_ON_A_STEP = 0.4
+SECONDS_ON_A_STEP = 0.6
 
 STORED = [
     'SELECT assignment_id, note_id, start, "end" FROM annotator_underlining WHERE removed_at IS NULL',

@@ -12,7 +12,7 @@ from tests.support.cohort import as_csv, cohort
 
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "6"))
 # These change what the others would find.
-LAST = ("/lock/", "/erasures/", "/undo/", "/deletion/")
+LAST = ("/import/", "/lock/", "/erasures/", "/undo/", "/deletion/")
 
 
 @pytest.fixture

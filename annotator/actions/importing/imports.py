@@ -37,6 +37,8 @@ def import_rows(run: jobs.Run, name: str, rows: Iterable[Item]) -> str:
     record = Import.objects.filter(job=run.job, complete=True).first() or _store(run, name, rows)
     only_adds = not record.notes_known and not record.records_matched
     bring_up_to_date(run, **{"document__in": record.notes.values("document")} if only_adds else {})
+    # The caller now drops the upload, which a later attempt may be reading.
+    run.confirm()
     return describe(record)
 
 
