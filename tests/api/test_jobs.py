@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from annotator.actions import jobs
 from annotator.actions.highlights import lend_a_hand, run_activation
+from annotator.actions.importing import imports
 from annotator.jobs import runner
 from annotator.jobs.runner import execute
 from annotator.logs import DiscreetFormatter
 from annotator.models import Job
 from annotator.queries.jobs import SILENCE
+from tests.support.cohort import cohort
 
 
 @pytest.fixture
@@ -111,3 +113,28 @@ def test_a_beat_that_waits_for_the_jobs_own_transaction_is_fresh(job):
         released = timezone.now()
     beating.result()
     assert Job.objects.get(pk=job).heartbeat_at >= released
+
+
+def test_an_import_that_lost_its_job_at_the_end_leaves_the_upload_to_the_next_attempt(empty, monkeypatch):
+    job = empty.admin.post(f"uploads/{empty.upload(cohort())}/import/")["id"]
+
+    def lose_the_job(*_, **__):
+        fall_silent()
+        jobs.recover()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(imports, "bring_up_to_date", lose_the_job)
+        runner.claim_and_run(job)
+    runner.claim_and_run(job)
+    ended = Job.objects.get(pk=job)
+    assert (ended.state, ended.attempt, len(empty.records())) == ("done", 2, 24)
+
+
+def test_a_switch_of_models_gives_every_record_the_new_score(study):
+    study.train(method="regression")
+    cases, trained = study.question.cases, study.question.versions.get()
+    cases.filter(weak_label=True).update(score=None)
+    cases.filter(weak_label=False).update(doubt=123)
+    study.admin.run(f"models/{trained.pk}/activate/")
+    wanted = trained.highlights.values_list("case", "score", "doubt")
+    assert set(cases.values_list("pk", "score", "doubt")) == set(wanted)
