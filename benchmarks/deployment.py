@@ -8,7 +8,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from benchmarks.person import Person, wait_for
 
@@ -40,10 +39,9 @@ class Deployment(ExitStack):
         assert done.returncode == status, done.stderr
         return done
 
-    def start(self, command: Sequence[str], **options: Any) -> Process:
+    def start(self, command: Sequence[str]) -> Process:
         with self.log.open("a") as log:
-            options = {"env": self.env, "cwd": self.folder, "stdout": log, "stderr": log} | options
-            process = subprocess.Popen(command, **options)
+            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
         self.callback(_stop, process)
         return process
 

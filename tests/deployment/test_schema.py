@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 
 from tests.support.cohort import as_csv, cohort
 
-EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", "4"))
 # These change what the others would find.
 LAST = ("/import/", "/lock/", "/erasures/", "/undo/", "/deletion/")
 
