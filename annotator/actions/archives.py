@@ -76,7 +76,7 @@ def import_archive(run: jobs.Run, path: Path) -> str:
         audit(run.job.user, project.pk, "project.import-archive")
     message = f"Restored the project. Records: {counts[models.Document]:,}; questions: {counts[Question]:,}."
     if loader.renamed:
-        message += f" Taken to be other people than the accounts here, whose names differ: {', '.join(loader.renamed)}."
+        message += f" Kept apart from accounts here that have other names: {', '.join(loader.renamed)}."
     return message
 
 
