@@ -5,13 +5,14 @@ import io
 
 import pytest
 
-from tests.support.cohort import FINDINGS, coded_reports
+from annotator.formats.code_lists import read_code_list
+from tests.support.cohort import CODE_LIST, FINDINGS, coded_reports
 
 
 @pytest.fixture
 def coding(empty):
     empty.question.delete()
-    empty.ask("Codes?", code_system="icd-10-cm")
+    empty.ask("Codes?", code_system="own", own_codes=read_code_list(CODE_LIST))
     assert empty.add(coded_reports()).state == "done"
     return empty
 
@@ -74,6 +75,8 @@ def test_a_yes_or_no_question_takes_no_codes(study):
 
 
 def test_codes_are_found_by_number_or_description(coding):
+    coding.ask("Which of ICD?", code_system="icd-10-cm")
+
     def find(text):
         return [each["code"] for each in coding.admin.post(f"{coding.path}codes/search/", text=text)]
 
@@ -91,7 +94,7 @@ def test_an_own_list_grows_with_imports_and_keeps_what_is_in_use(empty):
 def test_codes_outside_the_list_are_named_and_can_be_added(coding):
     coding.add(b"id,text,codes\nold,Blood in the urine.,599.7")
     assert "599.7 (1)" in coding.page("model/")
-    coding.admin.call("PATCH", coding.path, own_codes="599.7 Hematuria")
+    coding.admin.call("PATCH", coding.path, own_codes=f"{CODE_LIST}\n599.7 Hematuria")
     assert "list lacks" not in coding.page("model/")
     assert coding.records()["old"]["weak_label"]
 

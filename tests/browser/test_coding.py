@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.support.cohort import FINDINGS, coded_reports
+from tests.support.cohort import CODE_LIST, FINDINGS, coded_reports
 from tests.support.reader import painted, press, violations, wait_until_read
 
 
 def test_a_report_is_coded_by_keyboard_alone(new_page, admin):
-    project, question = admin.new_study(coded_reports(), code_system="icd-10-cm")
+    project, question = admin.new_study(coded_reports(), code_system="own", own_codes=CODE_LIST)
     admin.wait(admin.post(f"questions/{question}/models/"))
     page = new_page(admin.url, admin)
     page.goto(f"/questions/{question}/model/")

@@ -64,3 +64,7 @@ def coded_reports(count=24, uncoded=3):
         coding = {"codes": [code], "spans": [[start, start + len(FINDINGS[code]), code]]}
         lines.append({"id": str(number), "text": text} | (coding if number < count - uncoded else {}))
     return "\n".join(map(json.dumps, lines)).encode()
+
+
+# Training on all of ICD-10-CM takes seconds for each fold, which the demo's test pays once.
+CODE_LIST = "J18.9 Pneumonia\nJ90 Pleural effusion\nJ98.11 Atelectasis\nR05.9 Cough\nR50.9 Fever"
