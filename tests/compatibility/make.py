@@ -35,7 +35,7 @@ def work(admin):
     admin.post(f"{path}samples/", kind="audit", size=2)
     people = [admin.invite(project, role) for role in ("reviewer", "reviewer", "adjudicator")]
     for person, task, answers in zip(
-        people, ["review", "review", "adjudicate"], ["yes no yes", "yes yes", "no"], strict=True
+        people, ["review", "review", "adjudicate"], ["yes yes yes", "no yes", "no"], strict=True
     ):
         for answer in answers.split():
             taken = person.post(f"{path}next/", task=task)["assignment"]
