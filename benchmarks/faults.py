@@ -39,7 +39,7 @@ class Site:
     def __init__(self, deployment: Deployment, postgres: Postgres, redis: Redis) -> None:
         self.deployment, self.postgres, self.redis = deployment, postgres, redis
         self.sql, self.random, self.cohort = partial(sql, postgres.url), Random(0), Cohort(RECORDS)
-        self.records = self.ran_twice = 0
+        self.records = self.ran_twice = self.restarts = 0
         deployment.prepare()
         self.worker, self.web = deployment.start_worker(), deployment.start_web(ONE_PROCESS)
         deployment.wait_until_healthy(self.web)
@@ -67,7 +67,7 @@ class Site:
             return "" if state == "queued" else "over"
 
         with cursor_on(self.postgres.url) as cursor:
-            wait_for(state, every=0.03)
+            self._wait_for(state, 0.03)
             time.sleep(self.random.uniform(0, 0.1 if highlighting else 0.3))
             self.worker.send_signal(signal.SIGSTOP)
             if state() != "due":
@@ -79,12 +79,12 @@ class Site:
 
     def kill_redis(self) -> bool:
         kill(self.redis.process)
-        self._train()
+        self._keep_busy()
         self.redis.start()
         return True
 
     def kill_postgres(self) -> bool:
-        self._train()
+        self._keep_busy()
         time.sleep(self.random.random())
         kill(self.postgres.process)
         time.sleep(0.5)
@@ -95,12 +95,12 @@ class Site:
         job = self._train()
         with Celery(broker=self.redis.url) as app:
             app.send_task("chartlight.run_job", [job], queue="jobs.postgres")
-        wait_for(lambda: (job,) not in self.sql(UNFINISHED), every=0.5)
+        self._wait_for(lambda: (job,) not in self.sql(UNFINISHED), 0.5)
         self.ran_twice += self.sql(f"SELECT attempt FROM annotator_job WHERE id = {job}") != [(1,)]
         return True
 
     def fill_database_disk(self) -> bool:
-        self._train()
+        self._keep_busy()
         with full_disk(self.postgres.process):
             time.sleep(1.5)
         # PostgreSQL stops when it cannot write its log.
@@ -121,14 +121,28 @@ class Site:
 
     def settle(self) -> None:
         with suppress(AssertionError):  # What is left counts as stuck.
-            wait_for(lambda: not self.sql(UNFINISHED), 240, every=0.5)
+            self._wait_for(lambda: not self.sql(UNFINISHED), 0.5)
+
+    def _wait_for(self, condition: Callable[[], Any], every: float) -> Any:
+        """A worker that starts while the database is down exits. Like Compose, this starts it again."""
+
+        def watched() -> Any:
+            if self.worker.poll() is not None:
+                self.worker, self.restarts = self.deployment.start_worker(), self.restarts + 1
+            return condition()
+
+        return wait_for(watched, 240, every)
+
+    def _keep_busy(self) -> None:
+        if len(self.sql(UNFINISHED)) < 2:
+            self._train()
 
     def _train(self) -> int:
         def idle() -> list[int]:
             busy = {row[0] for row in self.sql(UNFINISHED.replace("id", "question_id"))}
             return [question for question in self.questions if question not in busy]
 
-        question = self.random.choice(wait_for(idle, every=0.5))
+        question = self.random.choice(self._wait_for(idle, 0.5))
         return self.admin.post(f"questions/{question}/models/", method="regression")["id"]
 
     def _more_notes(self, records: int) -> Path:
@@ -136,27 +150,29 @@ class Site:
         return self.cohort.write(self.deployment.folder / "notes.csv", records, 500, self.records - records)
 
 
-FAULTS: dict[str, Callable[[Site], bool]] = {
-    "worker killed in training": partial(Site.kill_worker, highlighting=False),
-    "worker killed in highlighting": partial(Site.kill_worker, highlighting=True),
-    "web killed": Site.kill_web,
-    "task delivered twice": Site.deliver_twice,
-    "server's disk full": Site.fill_server_disk,
-    "database's disk full": Site.fill_database_disk,
-    "PostgreSQL killed": Site.kill_postgres,
-    "Redis killed": Site.kill_redis,
+# Each with its number in a hundred. A killed worker takes longest to get over.
+FAULTS: dict[str, tuple[Callable[[Site], bool], int]] = {
+    "worker killed in training": (partial(Site.kill_worker, highlighting=False), 5),
+    "worker killed in highlighting": (partial(Site.kill_worker, highlighting=True), 5),
+    "web killed": (Site.kill_web, 20),
+    "task delivered twice": (Site.deliver_twice, 10),
+    "server's disk full": (Site.fill_server_disk, 15),
+    "database's disk full": (Site.fill_database_disk, 15),
+    "PostgreSQL killed": (Site.kill_postgres, 15),
+    "Redis killed": (Site.kill_redis, 15),
 }
 
 
 def strike(site: Site, script: Script, faults: int, minutes: float) -> int:
     """At random, but the last round in order: no restart may hide a worker that never reconnects."""
-    names = list(islice(cycle(FAULTS), max(0, faults - len(FAULTS))))
-    site.random.shuffle(names)
+    deck = [name for name, (_, share) in FAULTS.items() for _ in range(share - 1)]
+    site.random.shuffle(deck)
+    names = islice(cycle(deck), max(0, faults - len(FAULTS)))
     deadline = time.monotonic() + 60 * minutes
     in_time = takewhile(lambda _: time.monotonic() < deadline, names)
     for number, name in enumerate(chain(in_time, FAULTS), 1):
         began = time.monotonic()
-        wait_for(partial(FAULTS[name], site))
+        wait_for(partial(FAULTS[name][0], site))
         site.deployment.wait_until_healthy(site.web)
         before = len(script.acknowledged)
         wait_for(lambda: len(script.acknowledged) > before + 1)  # noqa: B023
@@ -168,6 +184,7 @@ def figures(site: Site, script: Script, faults: int) -> list[Figure]:
     jobs: list[Any] = site.sql("SELECT state, attempt, message FROM annotator_job")
     failed = Counter(message for state, _, message in jobs if state == "failed")
     say(f"Failed jobs: {dict(failed)}\nRequests that were sent again: {dict(Counter(script.failures))}")
+    say(f"Workers that exited and were started again: {site.restarts}")
     unclear = sum(count for text, count in failed.items() if not text or "Something went wrong" in text)
     kinds = Counter(map(len, script.acknowledged))
     work = f"of {kinds[4]:,} underlinings, {kinds[2]:,} answers and {kinds[1]:,} finished records"
@@ -182,7 +199,7 @@ def figures(site: Site, script: Script, faults: int) -> list[Figure]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=104)
+    parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--minutes", type=float, default=60, help="after which the last round begins")
     size = parser.parse_args()
     clean_up_when_terminated()
