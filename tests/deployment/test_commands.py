@@ -10,7 +10,7 @@ def test_import_makes_the_database_and_project_and_export_gives_the_notes_back(i
     (install.folder / "more.csv").write_bytes("who;said;case\n7;5 µg 😀;yes\n".encode("utf-16"))
     first = install.run("import", "My study", "notes.csv")
     assert first.stdout == "notes.csv: Added 6 notes and 2 records. Skipped: 1 row.\n"
-    assert "line 8 (skipped)" in first.stderr
+    assert "Line 8 (skipped)" in first.stderr
     columns = ["--patient-column", "who", "--text-column", "said", "--label-column", "case"]
     install.run("import", "My study", "more.csv", "--question", "Treated?", *columns)
 
