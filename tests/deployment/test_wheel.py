@@ -14,7 +14,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(install):
 
     install.serve("--demo")
     admin = install.first_admin()
-    (project,) = admin.get("projects/")
+    project, radiology = admin.get("projects/")
     (question,) = admin.get(f"projects/{project['id']}/questions/")
     assert "synthetic" in project["name"]
     for task in ("underline", "review", "adjudicate"):
@@ -22,5 +22,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(install):
         chart = admin.post(f"questions/{question['id']}/next/", task=task)["assignment"]["chart"]
         assert len(chart["notes"]) > 5
         assert bool(chart["passages"]) == (task != "underline")
+    (coding,) = admin.get(f"projects/{radiology['id']}/questions/")
+    assert admin.post(f"questions/{coding['id']}/next/", task="review")["assignment"]["chart"]["codes"]
     assert admin.open("/static/frontend/reader/main.js").headers.get_content_type() == "text/javascript"
     assert admin.open("/static/base.css").status == 200
