@@ -1,17 +1,30 @@
 """What a question's model learns from, and is measured against."""
 
 from collections import defaultdict
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, Q, QuerySet
 
-from annotator.models import WAITING, Assignment, Mark, Question, Rejection, Status, Task, Underlining
+from annotator.models import (
+    WAITING,
+    Assignment,
+    Case,
+    Mark,
+    Note,
+    Question,
+    Rejection,
+    Status,
+    Task,
+    Underlining,
+)
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.queues import has_assignment
 from annotator.queries.scope import with_notes
 from annotator.queries.study.frames import trainable
-from modeling.highlighting import Example, Progress
+from modeling.highlighting import MOST_CHARACTERS, Example, Progress
 from modeling.highlighting.evaluation.holdout import Trial
 
 Places = dict[int, set[tuple[int, int, int]]]
@@ -32,35 +45,52 @@ def trials_for(
     """By case. `learn_from` and `score_on` each name the one person whose underlinings count, if not all."""
     cases = _cases(question, learn_from).annotate(judged=_finished_pass(score_on))
     cases = cases.filter(Q(taught__isnull=False) | Q(marked=True) | Q(judged=True))
-    facts = {pk: rest for pk, *rest in cases.values_list("pk", "taught", "finished", "judged")}
+    rows = cases.order_by("draw", "pk").values("pk", "status", "taught", "finished", "judged")
+    facts = {row["pk"]: row for row in rows}
     taught = _places(Underlining, _teaching(question, learn_from))
     rejected = _places(Rejection, Assignment.objects.filter(case__question=question, **_by(learn_from)))
     # What a reviewer marks is led by the highlights, so only underlining passes can judge them.
     passes = Assignment.objects.filter(task=Task.UNDERLINE, state=Assignment.State.FINISHED, **_by(score_on))
     reference = _places(Underlining, passes.filter(case__question=question))
 
+    def trial(case: Case, notes: list[Note]) -> Trial:
+        joined, fact = JoinedNotes(notes), facts[case.pk]
+        spans = joined.spans_of(taught[case.pk])
+        example = Example(
+            joined.text,
+            fact["taught"],
+            spans,
+            # Withdrawn by a reviewer's doubt, an empty pass must not make the record a negative.
+            finished=fact["finished"] and (fact["taught"] is not None or bool(spans)),
+            final=case.status == Status.FINAL,
+            rejected=[
+                (start, end)
+                for start, end in joined.spans_of(rejected[case.pk])
+                if not any(start < last and first < end for first, last in spans)
+            ],
+        )
+        truth = joined.spans_of(reference[case.pk]) if fact["judged"] else []
+        return Trial(example, truth, case.document.patient_key)
+
+    # Those that nobody has worked on, by weak label; the others under None.
+    groups = defaultdict(list)
+    for pk, fact in facts.items():
+        is_worked = fact["status"] == Status.FINAL or fact["finished"] or fact["judged"]
+        groups[None if is_worked or pk in taught or pk in rejected else fact["taught"]].append(pk)
+
     trials: dict[int, Trial] = {}
-    for batch in with_notes(question, sorted(facts)):
-        progress("Reading records", len(trials), len(facts))
-        for case, notes in batch:
-            joined, (label, finished, judged) = JoinedNotes(notes), facts[case.pk]
-            spans = joined.spans_of(taught[case.pk])
-            example = Example(
-                joined.text,
-                label,
-                spans,
-                # Withdrawn by a reviewer's doubt, an empty pass must not make the record a negative.
-                finished=finished and (label is not None or bool(spans)),
-                final=case.status == Status.FINAL,
-                rejected=[
-                    (start, end)
-                    for start, end in joined.spans_of(rejected[case.pk])
-                    if not any(start < last and first < end for first, last in spans)
-                ],
-            )
-            truth = joined.spans_of(reference[case.pk]) if judged else []
-            trials[case.pk] = Trial(example, truth, case.document.patient_key)
-    return trials
+    for label, ids in groups.items():
+        drawn, characters = dict[int, Trial](), 0
+        for case, notes in chain.from_iterable(with_notes(question, ids)):
+            progress("Reading records", len(trials) + len(drawn), len(facts))
+            drawn[case.pk] = trial(case, notes)
+            characters += len(drawn[case.pk].example.text)
+            # Training would use no more, and a whole cohort need not fit in memory.
+            if label is not None and characters > MOST_CHARACTERS:
+                break
+        for pk, each in drawn.items():
+            trials[pk] = replace(each, example=replace(each.example, stands_for=len(ids) / len(drawn)))
+    return dict(sorted(trials.items()))
 
 
 def _teaching(question: Question, learn_from: int | None) -> QuerySet[Assignment]:

@@ -16,8 +16,6 @@ FREE, UNDERLINED, BARRED = 0, 1, 2
 """What a person has said of a word: nothing, that it is evidence, or that it is not."""
 
 LARGEST_VOCABULARY = 50_000
-MOST_CHARACTERS = 60_000_000
-"""Of records that nobody underlined. From a larger cohort, training draws about this much at random."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,11 @@ def within_budget(examples: Sequence[Example], characters: int, rng: np.random.G
         kept[drawn] = True
         allowance = max(characters - sizes[drawn].sum(), characters // 2)
     return [example for example, keep in zip(examples, kept, strict=True) if keep]
+
+
+def prevalence(examples: Sequence[Example]) -> float:
+    """In the cohort that they stand for."""
+    return float(np.average([bool(e.label) for e in examples], weights=[e.stands_for for e in examples]))
 
 
 def encode(examples: Sequence[Example], progress: Progress) -> Corpus:

@@ -12,13 +12,16 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Told the stage, the steps done and their total, on the calling thread. It may raise to cancel."""
 
+MOST_CHARACTERS = 60_000_000
+"""Of records that nobody underlined. From a larger cohort, training draws about this much at random."""
+
 
 @dataclass(frozen=True)
 class Example:
     """A training record. `finished` says that nothing outside `spans` is evidence.
 
     `final` says that the label is a reviewer's, and not a weak one. `rejected` holds the passages that a
-    reviewer said are not evidence.
+    reviewer said are not evidence. A record drawn from a larger cohort `stands_for` several.
     """
 
     text: str
@@ -27,6 +30,7 @@ class Example:
     finished: bool = False
     final: bool = False
     rejected: Sequence[Span] = ()
+    stands_for: float = 1
 
 
 @dataclass(frozen=True)

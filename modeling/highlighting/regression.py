@@ -6,8 +6,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
-from modeling.highlighting.corpus import FREE, MOST_CHARACTERS, UNDERLINED, Corpus, encode, within_budget
-from modeling.highlighting.interface import Example, Highlighting, Model, Parameters, Progress
+from modeling.highlighting.corpus import FREE, UNDERLINED, Corpus, encode, prevalence, within_budget
+from modeling.highlighting.interface import (
+    MOST_CHARACTERS,
+    Example,
+    Highlighting,
+    Model,
+    Parameters,
+    Progress,
+)
 from modeling.highlighting.passages import Layout, uncertainty
 from modeling.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -68,7 +75,7 @@ def train(
     progress("Fitting", 0, 2)
     records, intercept = _fit(_counts(corpus.words, corpus.lengths, len(corpus.vocabulary)), corpus.positive)
     # The corpus may be a draw with more than its share of positives.
-    intercept += logit(np.mean([bool(example.label) for example in examples])) - logit(corpus.positive.mean())
+    intercept += logit(prevalence(examples)) - logit(corpus.positive.mean())
     progress("Fitting", 1, 2)
     counts, underlined = _judged_sentences(drawn, corpus)
     sentences = _fit(counts, underlined)[0] if 0 < underlined.sum() < len(underlined) else records

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.models import Highlight, Job, TrainedModel
-from annotator.queries import highlighters
+from annotator.queries import examples, highlighters
 from tests.support.cohort import cohort, is_positive
 
 
@@ -66,3 +66,24 @@ def test_cancelling_while_highlighting_leaves_the_old_version_active(study, monk
     monkeypatch.setattr(highlighters, "_highlight", cancel_first)
     assert study.train(seed=1).state == "cancelled"
     assert (active(study), study.export()) == ([1], before)
+
+
+@pytest.mark.parametrize("method", ["blend", "regression", "wlr"])
+def test_a_draw_from_a_large_cohort_keeps_all_work_and_stands_for_the_rest(empty, monkeypatch, method):
+    empty.add(cohort(240))
+    empty.label()
+    underlined = {empty.underline(empty.admin) for _ in range(3)}
+    empty.train(method=method)
+    whole = [record["score"] for record in empty.records().values()]
+
+    monkeypatch.setattr(examples, "MOST_CHARACTERS", 15_000)
+    trials = examples.trials_for(empty.question, lambda *_: None).values()
+    assert len(trials) < 160
+    assert {trial.patient for trial in trials if trial.example.spans} == underlined
+    positives = sum(trial.example.stands_for for trial in trials if trial.example.label)
+    assert positives == pytest.approx(len(empty.weak_positives()))
+    assert sum(trial.example.stands_for for trial in trials) == pytest.approx(240)
+    empty.train(method=method)
+    empty.admin.run(f"models/{empty.versions()[0]['id']}/activate/")
+    drawn = [record["score"] for record in empty.records().values()]
+    assert (active(empty), sum(drawn)) == ([2], pytest.approx(sum(whole), rel=0.1))

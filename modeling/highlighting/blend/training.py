@@ -1,6 +1,6 @@
 """From records to a trained blend, and from a model file back to one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from functools import partial
@@ -26,8 +26,8 @@ from modeling.highlighting.blend.weighing import (
     wholeness,
     word_weights,
 )
-from modeling.highlighting.corpus import MOST_CHARACTERS, within_budget
-from modeling.highlighting.interface import Example, Model, Parameters, Progress
+from modeling.highlighting.corpus import within_budget
+from modeling.highlighting.interface import MOST_CHARACTERS, Example, Model, Parameters, Progress
 from modeling.text.vocabulary import lowered_words
 
 FOLDS = 4
@@ -100,7 +100,9 @@ def _stands_for(drawn: Sequence[Example], cohort: Sequence[Example]) -> np.ndarr
     def kind(example: Example) -> tuple[bool | None, bool, bool]:
         return example.label, example.final, example.finished or bool(example.spans or example.rejected)
 
-    in_cohort, in_draw = Counter(map(kind, cohort)), Counter(map(kind, drawn))
+    in_cohort, in_draw = defaultdict[object, float](float), Counter(map(kind, drawn))
+    for example in cohort:
+        in_cohort[kind(example)] += example.stands_for
     return np.array([in_cohort[each] / in_draw[each] for each in map(kind, drawn)])
 
 

@@ -63,7 +63,8 @@ def choose_scored(trials: Sequence[Trial], seed: int) -> dict[int, float]:
             by_label[trial.example.label].append(index)
     for members in by_label.values():
         drawn = rng.sample(members, min(len(members), MOST_OF_A_CLASS))
-        weights |= dict.fromkeys(drawn, len(members) / len(drawn))
+        cohort = sum(trials[index].example.stands_for for index in members)
+        weights |= dict.fromkeys(drawn, cohort / len(drawn))
     return weights
 
 

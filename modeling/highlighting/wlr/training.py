@@ -9,8 +9,8 @@ import numpy as np
 
 from modeling.errors import Refusal
 from modeling.highlighting.compiled import Workers, usable_threads
-from modeling.highlighting.corpus import MOST_CHARACTERS, UNDERLINED, Corpus, encode, within_budget
-from modeling.highlighting.interface import Example, Model, Parameters, Progress
+from modeling.highlighting.corpus import UNDERLINED, Corpus, encode, prevalence, within_budget
+from modeling.highlighting.interface import MOST_CHARACTERS, Example, Model, Parameters, Progress
 from modeling.highlighting.wlr.highlighter import Decoding, WordLabelHighlighter, peak_and_mean, word_gains
 from modeling.highlighting.wlr.priors import priors_for, settings_from_data
 from modeling.highlighting.wlr.sampler import Sampler
@@ -53,8 +53,7 @@ def train(
     evidence = (gains - mean) / spread
 
     progress("Fitting the score", 0, 1)
-    prevalence = sum(bool(example.label) for example in examples) / len(examples)
-    score = _fit_score(corpus, evidence, passage_words, prevalence)
+    score = _fit_score(corpus, evidence, passage_words, prevalence(examples))
     decoding = Decoding(highlighted, passage_words, float(mean), float(spread), *score)
     weightiest = np.argsort(-evidence[1:], kind="stable")[:_WORDS_SHOWN]
     summary = {
