@@ -5,6 +5,7 @@ from annotator.models import Task
 from annotator.views import (
     accounts,
     audit,
+    failures,
     health,
     models,
     projects,
@@ -46,3 +47,5 @@ urlpatterns = [
     *(path(f"questions/<int:pk>/{task}/", reading.work, {"task": task}, name=task) for task in Task.values),
     path("records/<int:pk>/", reading.record, name="record"),
 ]
+
+handler500 = failures.server_error

@@ -1,6 +1,5 @@
 """Reading requests and wording errors, the same way on every route."""
 
-import logging
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -8,15 +7,12 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.response import Response
 
 from modeling.errors import Conflict, Refusal
-
-logger = logging.getLogger(__name__)
 
 MAX_INTEGER = 2**31 - 1
 
@@ -60,9 +56,6 @@ def answer_error(error: Exception, context: Any) -> Response | None:
 
     if isinstance(error, Refusal):
         return Response({"detail": str(error)}, status=409 if isinstance(error, Conflict) else 400)
-    if isinstance(error, (OperationalError, InterfaceError)):
-        logger.warning("The database cannot be used (%s)", type(error).__name__)
-        return Response({"detail": "The server cannot use its database just now. Try again."}, status=503)
     if isinstance(error, RequestDataTooBig):
         return Response(
             {"detail": f"The request is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."}, status=400

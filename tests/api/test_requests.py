@@ -4,6 +4,7 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.db import OperationalError, connection
 
 
 def test_the_schema_is_valid_and_public(db, client):
@@ -44,3 +45,20 @@ def test_a_mistyped_field_or_route_is_refused(study):
     assert "all four digits" in study.admin.refused(f"{path}/", answer="yes", event_date="0016-03-02")
     assert "ends with a slash" in study.admin.post(path, 404, answer="yes")["detail"]
     assert study.admin.get(f"{study.path}progress/")["final"] == 0
+
+
+@pytest.mark.parametrize("path", ["/api/v1/me/", "/"])
+@pytest.mark.parametrize(
+    ("error", "status", "message"),
+    [(OperationalError, 503, "cannot use its database"), (KeyError, 500, "log says where")],
+)
+def test_a_failure_of_the_server_is_named_without_its_text(empty, path, error, status, message):
+    def fail(*_):
+        raise error("A NOTE")
+
+    empty.admin.client.raise_request_exception = False
+    with connection.execute_wrapper(fail):
+        response = empty.admin.client.get(path)
+    assert (response.status_code, "json" in response["Content-Type"]) == (status, "api" in path)
+    assert message in response.text
+    assert "A NOTE" not in response.text
