@@ -1,7 +1,9 @@
 """OpenID Connect. It signs in people who have an account or an invitation, and nobody else."""
 
 import logging
+import math
 import re
+import time
 from functools import cache
 from typing import Any
 
@@ -20,21 +22,14 @@ from modeling.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
+CLOCK_SKEW_SECONDS = 120
+
 
 @login_not_required
 def start(request: HttpRequest, secret: str = "") -> HttpResponse:
-    provider = _provider()
+    response = _go_to_provider(request, afresh=request.user.is_authenticated)
     request.session["invitation"] = secret
-    # Otherwise the provider's own session would let a passer-by undo an idle sign-out, or link theirs.
-    fresh = (
-        {"prompt": "login"} if request.user.is_authenticated else {"max_age": round(settings.IDLE_SECONDS)}
-    )
-    try:
-        return provider.authorize_redirect(
-            request, access.address_of(request, reverse("sso-return")), **fresh
-        )
-    except Exception as error:
-        return _failed(request, error)
+    return response
 
 
 @login_not_required
@@ -44,13 +39,30 @@ def come_back(request: HttpRequest) -> HttpResponse:
         claims = provider.authorize_access_token(request)["userinfo"]
     except Exception as error:
         return _failed(request, error)
+    is_stale = time.time() - claims.get("auth_time", math.inf) > settings.IDLE_SECONDS + CLOCK_SKEW_SECONDS
+    if is_stale and not request.session.get("afresh"):
+        # Some providers ignore max_age.
+        return _go_to_provider(request, afresh=True)
     try:
+        if is_stale:
+            raise Refusal("The provider did not ask who you are. Sign out there, and try again.")
         user = _person(request, claims)
     except Refusal as refusal:
         return render(request, "accounts/refused.html", {"reason": refusal}, status=403)
     auth.login(request, user)
     signing_in.note_sign_in(user, "user.single-sign-on")
     return redirect("projects")
+
+
+def _go_to_provider(request: HttpRequest, *, afresh: bool) -> HttpResponse:
+    """The provider's own session must not let a passer-by undo an idle sign-out, or link theirs."""
+    provider, back = _provider(), access.address_of(request, reverse("sso-return"))
+    request.session["afresh"] = afresh
+    recency = {"prompt": "login"} if afresh else {"max_age": round(settings.IDLE_SECONDS)}
+    try:
+        return provider.authorize_redirect(request, back, **recency)
+    except Exception as error:
+        return _failed(request, error)
 
 
 def _person(request: HttpRequest, claims: dict[str, Any]) -> User:
@@ -68,9 +80,8 @@ def _person(request: HttpRequest, claims: dict[str, Any]) -> User:
         User.objects.filter(pk=user.pk).update(identity=identity)
         audit(user, None, "user.link")
     if invitation := accounts.find_invitation(request.session.pop("invitation", "")):
-        wanted = re.sub(r"[^\w.@+-]", "", str(claims.get("preferred_username") or claims.get("email") or ""))[
-            :100
-        ]
+        offered = str(claims.get("preferred_username") or claims.get("email") or "")
+        wanted = re.sub(r"[^\w.@+-]", "", offered)[:100]
         name = str(claims.get("name") or invitation.invitee or wanted or "Colleague")[:150]
         user = user or User(
             username=accounts.free_username(wanted or "user"), name=name, identity=identity, password="!"

@@ -49,7 +49,18 @@ def test_single_sign_on_admits_the_invited_and_the_linked_and_nobody_else(instal
     expect(sign_on("ben", link)).to_contain_text("Reviewer")
     expect(sign_on("ben")).to_contain_text("Dr Ben")
     expect(sign_on("ada", "/account/", admin)).to_contain_text("Trial")
-    expect(sign_on("ada")).to_contain_text("New project")
+    body = sign_on("ada")
+    expect(body).to_contain_text("New project")
+
+    def sign_out_and_on():
+        body.get_by_role("button", name="Sign out").click()
+        body.get_by_role("link", name="single sign-on").click()
+
+    sign_out_and_on()
+    expect(body).to_contain_text("New project")
+    body.page.request.get(f"http://127.0.0.1:{port}/an-hour-passes/")
+    sign_out_and_on()
+    expect(body.get_by_role("button", name="Go")).to_be_visible()
     ben = next(user for user in admin.get("users/") if user["name"] == "Dr Ben")
     admin.post(f"users/{ben['id']}/", "PATCH", is_active=False)
     expect(sign_on("ben")).to_contain_text("This account is closed")

@@ -1,6 +1,7 @@
 """Django OAuth Toolkit as an OpenID Connect provider: python provider.py FOLDER PORT RETURN_ADDRESS"""
 
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import django
@@ -45,10 +46,18 @@ from django.contrib.auth.models import User  # noqa: E402
 from django.contrib.auth.views import LoginView  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.core.wsgi import get_wsgi_application  # noqa: E402
+from django.db.models import F  # noqa: E402
+from django.http import HttpResponse  # noqa: E402
 from django.urls import include, path  # noqa: E402
 from oauth2_provider.models import Application  # noqa: E402
 
+
+def an_hour_passes(request):
+    return HttpResponse(User.objects.update(last_login=F("last_login") - timedelta(hours=1)))
+
+
 urlpatterns = [
+    path("an-hour-passes/", an_hour_passes),
     path("login/", LoginView.as_view(template_name="login")),
     path("", include("oauth2_provider.urls")),
 ]
