@@ -22,6 +22,15 @@ export class ApiError extends Error {
 }
 
 /**
+ * @param {unknown} error
+ * @param {number} status
+ * @returns {error is ApiError}
+ */
+export function hasStatus(error, status) {
+  return error instanceof ApiError && error.status === status;
+}
+
+/**
  * @param {string} method
  * @param {string} path absolute, or relative to the API's root
  * @param {object} [body]

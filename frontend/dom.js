@@ -1,6 +1,6 @@
 /** Building and finding elements. Strings only ever become text nodes. */
 
-import { ApiError } from "./api.js";
+import { hasStatus } from "./api.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -50,7 +50,7 @@ export function findAll(selector, kind, within = document) {
  */
 export function explain(error) {
   const message = error instanceof Error ? error.message : String(error);
-  if (!(error instanceof ApiError && error.status === 401)) return [message];
+  if (!hasStatus(error, 401)) return [message];
   return [
     `${message} `,
     element("a", { href: "/sign-in/", target: "_blank" }, "Sign in in a new tab"),

@@ -1,6 +1,6 @@
 /** Keeps someone who is reading signed in, and covers the page, without leaving it, once they are not. */
 
-import { ApiError, call } from "./api.js";
+import { call, hasStatus } from "./api.js";
 
 const CHECKS_IN_THE_LIMIT = 15;
 const COVERED_MILLISECONDS = 1500;
@@ -16,7 +16,7 @@ export async function watchPresence(cover) {
       // What is on the page is for the person who opened it.
       isSignedOut = String((await call("GET", "me/")).id) !== cover.dataset.user;
     } catch (error) {
-      isSignedOut ||= error instanceof ApiError && error.status === 401;
+      isSignedOut ||= hasStatus(error, 401);
     }
     if (isSignedOut) cover.showModal();
     else cover.close();

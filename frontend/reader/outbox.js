@@ -5,11 +5,12 @@
  */
 
 /** @import {Change, Handout, StoredMarks, StoredPlace} from "./types.js" */
-import { ApiError, call } from "../api.js";
+import { call, hasStatus } from "../api.js";
 import { Chart } from "./chart.js";
 
 /** @typedef {{key: string, assignment: number, change: Change, stored: boolean}} Parcel */
 
+export const GONE = "That record is no longer in the project.";
 const RETRY_MILLISECONDS = 2000;
 
 export class Outbox extends EventTarget {
@@ -21,12 +22,17 @@ export class Outbox extends EventTarget {
   #open = null;
   /** @type {Promise<void> | null} */
   #sending = null;
+  #question;
   #prefix;
   #serial = 0;
 
-  /** @param {string} owner tells this person and question from others that use the same browser */
-  constructor(owner) {
+  /**
+   * @param {string} question
+   * @param {string} owner tells this person and question from others that use the same browser
+   */
+  constructor(question, owner) {
     super();
+    this.#question = question;
     this.#prefix = `chartlight.outbox.${owner}.`;
     // A key for each change, so that two tabs never overwrite each other's.
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
@@ -94,10 +100,10 @@ export class Outbox extends EventTarget {
         else await this.#send(parcel);
         this.#drop(parcel);
       } catch (error) {
-        // What the server calls wrong will never be accepted.
-        if (error instanceof ApiError && error.status === 400) {
+        const reason = await this.#whyNever(error);
+        if (reason) {
           this.#drop(parcel);
-          this.dispatchEvent(new CustomEvent("refused", { detail: error }));
+          this.dispatchEvent(new CustomEvent("refused", { detail: reason }));
         } else {
           this.failure = error;
           stuck.add(parcel.assignment);
@@ -106,6 +112,14 @@ export class Outbox extends EventTarget {
       if (!this.#parcels.length) this.failure = null;
       this.dispatchEvent(new Event("change"));
     }
+  }
+
+  /** @param {unknown} error empty if the change may yet be accepted, as when its author is let back in */
+  async #whyNever(error) {
+    if (hasStatus(error, 400)) return error.message;
+    const isMember =
+      hasStatus(error, 404) && (await call("GET", `questions/${this.#question}/`).catch(() => null));
+    return isMember ? GONE : "";
   }
 
   /** @param {number} assignment */

@@ -1,7 +1,7 @@
 /** Working through a queue: opening a record, handing it in, and moving to the next. */
 
 /** @import {Assignment, Handout} from "./types.js" */
-import { ApiError, call, idleSeconds } from "../api.js";
+import { call, hasStatus, idleSeconds } from "../api.js";
 import { find, findAll } from "../dom.js";
 import { Activity } from "./activity.js";
 import { AnswerForm } from "./answer-form.js";
@@ -17,7 +17,7 @@ import {
   showRecord,
   showSaveState,
 } from "./frame.js";
-import { Outbox } from "./outbox.js";
+import { GONE, Outbox } from "./outbox.js";
 import { Pen } from "./pen.js";
 import { Pointing } from "./pointing.js";
 import { Underliner } from "./underliner.js";
@@ -53,13 +53,13 @@ export class Shift {
     this.#pointing = new Pointing(task === "underline");
     this.#form = task === "underline" ? null : new AnswerForm();
     this.#form?.addEventListener("change", () => this.#showSaveState());
-    this.#outbox = new Outbox(owner);
+    this.#outbox = new Outbox(question, owner);
     this.#outbox.addEventListener("change", () => {
       this.#showSaveState();
       this.open?.desk.setMarks(this.open.underliner.marks);
     });
     this.#outbox.addEventListener("refused", (event) => {
-      showAlert(`An underlining could not be saved. ${/** @type {CustomEvent} */ (event).detail.message}`);
+      showAlert(`An underlining could not be saved. ${/** @type {CustomEvent} */ (event).detail}`);
     });
     addEventListener("beforeunload", (event) => {
       if (this.#outbox.unsaved || this.#handingIn || this.#form?.isUnsaved) event.preventDefault();
@@ -132,7 +132,7 @@ export class Shift {
         const review = await call("POST", `assignments/${assignment.id}/${route}/`, body?.(assignment));
         if (review) Object.assign(assignment, { review, draft: null });
       } catch (error) {
-        if (error instanceof ApiError && error.status === 409) {
+        if (hasStatus(error, 409)) {
           await this.#catchUp(assignment);
           error.message += " The screen is now up to date: check it, and answer again.";
         }
@@ -177,9 +177,15 @@ export class Shift {
     if (this.isBusy) return;
     this.#setBusy(true);
     try {
-      await Promise.all([this.#outbox.flush(), this.#form?.flush()]);
-      const handout = await fetchHandout();
-      showAlert(null);
+      let notice = null;
+      const handout = await Promise.all([this.#outbox.flush(), this.#form?.flush()])
+        .then(fetchHandout)
+        .catch((error) => {
+          if (!hasStatus(error, 404)) throw error;
+          notice = GONE;
+          return this.#next();
+        });
+      showAlert(notice);
       this.#show(handout);
     } catch (error) {
       showAlert(error);

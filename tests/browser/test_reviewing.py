@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.cohort import ROUTINE, cohort
-from tests.support.reader import Review, drag, expect_saved, press, wait_until_read
+from tests.support.reader import Pass, Review, drag, expect_saved, press, wait_until_read
 
 
 @pytest.fixture
@@ -143,3 +143,28 @@ def test_a_date_from_the_note_and_a_comment_survive_a_dropped_connection_and_a_r
     review.press("y", done=1)
     saved = review.work()[review.first]["reviews"][0]
     assert (saved["event_date"], saved["comment"]) == ("2021-03-15", "Left")
+
+
+def test_a_reviewer_whose_record_is_erased_is_told_and_moves_on(admin, new_page):
+    review = Review(admin, new_page)
+    page = review.page
+    admin.post(f"projects/{review.project}/erasures/", patient=review.first)
+    drag(page, "biopsy")
+    page.keyboard.press("m")
+    expect(page.locator("#alert")).to_contain_text("could not be saved. That record is no longer")
+    press(page, "c", *"Hm", "Enter", "y")
+    expect(page.locator("#alert")).to_have_text("That record is no longer in the project.")
+    assert wait_until_read(page) != review.first
+    expect_saved(page)
+    assert (review.answers(), page.evaluate("localStorage.length")) == ({}, 0)
+
+
+def test_marks_wait_for_a_member_who_was_removed_and_is_let_back_in(admin, new_page):
+    work = Pass(admin, new_page, "One mass.")
+    member = admin.get(f"projects/{work.project}/members/")[-1]
+    admin.post(f"members/{member['id']}/", "DELETE")
+    drag(work.page, "mass")
+    expect(work.page.locator("#save-state")).to_contain_text("1 change not saved yet")
+    link = admin.post(f"projects/{work.project}/invitations/", roles=["annotator"])["link"]
+    work.doctor.join(link, work.doctor.username)
+    assert work.stored() == ["mass"]

@@ -139,6 +139,7 @@ def test_a_change_that_cannot_be_delivered_holds_up_no_other_record(start):
         {"assignment": 999_999, "change": {"add": [], "remove": [], "reject": [], "restore": []}}
     )
     work.page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, stray])
+    work.page.route("**/assignments/999999/**", lambda route: route.abort())
     work.page.reload()
     wait_until_read(work.page)
     drag(work.page, "mass")
