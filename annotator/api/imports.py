@@ -147,5 +147,5 @@ class Problems(Download):
 class Undo(APIView):
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        """Take back the latest import, as a job, if nobody has worked on its records. Admins."""
+        """Take back an import, as a job, unless work or a later import is on its records. Admins."""
         return started(undoing.start_undoing(access.signed_in(request), access.as_admin(request, Import, pk)))

@@ -36,7 +36,7 @@ def test_everything_is_as_it_was(study):
     before = study.export(), study.records()
     add_later(study)
     assert (study.export(), study.records()) != before
-    assert "later ones first" in study.admin.refused(undo_path(study, 0))
+    assert "same records. Undo it first" in study.admin.refused(undo_path(study, 0))
     assert study.admin.run(undo_path(study)).state == "done"
     assert (study.export(), study.records(), Note.objects.count()) == (*before, 72)
 
@@ -79,3 +79,26 @@ def test_the_codes_that_a_file_added_to_a_list_go_with_it(study):
     assert study.admin.get(study.path)["own_codes"] == "A1\nWRONG1"
     study.admin.run(undo_path(study))
     assert study.admin.get(study.path)["own_codes"] == "A1"
+
+
+def test_an_earlier_import_goes_without_what_came_later_about_other_records(empty):
+    def file(patient, *codes):
+        row = {"patient_id": patient, "text": EVIDENCE, "codes": codes, "spans": [[0, 4, codes[0]]]}
+        return json.dumps(row).encode()
+
+    empty.ask("Codes?", code_system="own")
+    empty.add(file("right", "A1"), question=empty.question.pk)
+    empty.answer(empty.admin, "yes", codes=["A1"])
+    empty.add(file("wrong", "B2", "C3"), question=empty.question.pk)
+    empty.add(file("later", "A1", "C3"), question=empty.question.pk)
+    before = empty.export()
+    assert empty.admin.run(undo_path(empty, 1)).state == "done"
+    assert empty.export() == {key: before[key] for key in ("right", "later")}
+    assert before["later"]["questions"][1]["underlinings"]
+    assert empty.admin.get(empty.path)["own_codes"] == "A1\nC3"
+
+
+@pytest.mark.parametrize("later", [cohort(1), b"mrn,code\n000,I10"])
+def test_a_later_file_that_only_repeats_what_is_there_still_holds_it(study, later):
+    study.add(later)
+    assert "Undo it first" in study.admin.refused(undo_path(study, 0))

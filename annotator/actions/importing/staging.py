@@ -35,6 +35,7 @@ class Staging:
         self._by_id: dict[tuple[bool, str], Facts] = defaultdict(Facts)
         self._metadata: dict[int, dict[str, str]] = {}
         self._columns: set[str] = set()
+        self._named: set[int] = set()
         self._erased = erased_digests(record.project)
 
     def take(self, row: Item) -> None:
@@ -62,7 +63,11 @@ class Staging:
     def change_what_was_there(self) -> None:
         replaced = self._store_facts(sorted(self.facts.keys() & self._known_documents))
         notes = Note.objects.only("metadata").in_bulk(self._metadata)
-        self.record.replaced = {"documents": replaced, "notes": {pk: n.metadata for pk, n in notes.items()}}
+        self.record.replaced = {
+            "named": sorted(self._named.union(self.facts)),
+            "documents": replaced,
+            "notes": {pk: note.metadata for pk, note in notes.items()},
+        }
         for pk, metadata in self._metadata.items():
             Note.objects.filter(pk=pk).update(metadata=metadata)
         self._flush()
@@ -136,6 +141,7 @@ class Staging:
         )
 
     def _remember(self, document: int, row: NoteRow) -> None:
+        self._named.add(document)
         self._columns.update(row.metadata)
         if row.codes or row.index_date or row.label is not None:
             self.facts[document].take(row)
@@ -145,15 +151,12 @@ class Staging:
 
     def _match_ids(self) -> None:
         """A row without a note names a record, or a patient and so all of their records."""
+        if not self._by_id:
+            return
         by_patient = defaultdict(list)
-        if self._by_id:
-            for pk, patient in self.record.project.documents.values_list("pk", "patient_key"):
-                by_patient[patient].append(pk)
-        stripped = (
-            {key.lstrip("0").casefold(): key for key in (*by_patient, *self._documents)}
-            if self._by_id
-            else {}
-        )
+        for pk, patient in self.record.project.documents.values_list("pk", "patient_key"):
+            by_patient[patient].append(pk)
+        loosely = {_loose(key) for key in (*by_patient, *self._documents)}
         matched = set()
         for (names_patient, key), facts in self._by_id.items():
             own = [self._documents[key]] if key in self._documents else []
@@ -162,15 +165,9 @@ class Staging:
             for document in documents:
                 self.facts[document].merge(facts)
             if not documents:
-                hint = " One differs only in leading zeros or case." * (
-                    key.lstrip("0").casefold() in stripped
-                )
-                self._report(
-                    facts,
-                    f"No {'patient' if names_patient else 'record'} has this id.{hint}",
-                    key,
-                    skipped=True,
-                )
+                hint = " One differs only in leading zeros or case." if _loose(key) in loosely else ""
+                kind = "patient" if names_patient else "record"
+                self._report(facts, f"No {kind} has this id.{hint}", key, skipped=True)
                 self.record.rows_skipped += facts.rows - 1
         self.record.records_matched = len(matched)
 
@@ -207,3 +204,7 @@ class Staging:
                 skipped=skipped,
             )
         )
+
+
+def _loose(key: str) -> str:
+    return key.lstrip("0").casefold()

@@ -1,15 +1,15 @@
-"""Taking back the latest import, unless that would take anyone's work with it."""
+"""Taking back an import, unless that would take anyone's work with it."""
 
 from datetime import date
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Least
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.cases import update_cases
-from annotator.actions.code_lists import drop_unused_codes, mark_coded
+from annotator.actions.code_lists import adopt_codes, drop_unused_codes, mark_coded
 from annotator.actions.importing.facts import change_documents, in_batches
 from annotator.actions.importing.imports import bring_up_to_date, count_notes, discard_incomplete
 from annotator.actions.locks import lock
@@ -27,6 +27,7 @@ from annotator.models import (
     Underlining,
     User,
 )
+from annotator.queries.codes import unlisted_codes
 from modeling.errors import Refusal
 
 
@@ -49,10 +50,13 @@ def run_undoing(run: jobs.Run) -> str:
 
 def _check(record: Import) -> None:
     project, since = record.project, record.created_at
-    if not record.complete or project.imports.filter(complete=True, pk__gt=record.pk).exists():
-        raise Refusal("Only the latest import can be undone. Undo the later ones first.")
+    if not record.complete:
+        raise Refusal("The import has been undone already.")
     if not record.replaced:
         raise Refusal("The import came with an archive, so it stays.")
+    for each in _later(record).order_by("-pk"):
+        if not set(each.replaced["named"]).isdisjoint(record.replaced["named"]):
+            raise Refusal(f"“{each.name}” came later and is about the same records. Undo it first.")
     if project.questions.filter(locked_at__gt=since).exists():
         raise Refusal("A question has been locked since, so the import stays.")
     if Sample.objects.filter(question__project=project, created_at__gt=since).exists():
@@ -70,6 +74,10 @@ def _check(record: Import) -> None:
         raise Refusal("People have worked on this import's records, so it stays.")
 
 
+def _later(record: Import) -> QuerySet[Import]:
+    return record.project.imports.filter(complete=True, pk__gt=record.pk)
+
+
 @transaction.atomic
 def _hide(run: jobs.Run, record: Import) -> None:
     project, since = record.project, record.created_at
@@ -85,8 +93,10 @@ def _hide(run: jobs.Run, record: Import) -> None:
     _restore(record)
 
     imported = Assignment.objects.filter(imported=True, case__question__project=project)
-    Underlining.objects.filter(assignment__in=imported, created_at__gt=since).delete()
-    imported.filter(created_at__gt=since).delete()
+    following = _later(record).order_by("pk").first()
+    during = Q(created_at__gt=since) & (Q(created_at__lt=following.created_at) if following else Q())
+    Underlining.objects.filter(during, assignment__in=imported).delete()
+    imported.filter(during).delete()
     Case.objects.filter(document__source=record).delete()
     stale = Highlight.objects.filter(case__document__in=grown, note_count__gt=F("case__document__note_count"))
     opened.filter(highlight__in=stale).update(highlight=None)
@@ -96,7 +106,10 @@ def _hide(run: jobs.Run, record: Import) -> None:
             notes_read=Least("notes_read", count), notes_shown=Least("notes_shown", count)
         )
     for question in project.questions.filter(locked_at=None).exclude(code_system=""):
-        drop_unused_codes(question, record.replaced.get("adopted", {}).get(str(question.pk), []))
+        adopted = record.replaced.get("adopted", {}).get(str(question.pk), [])
+        drop_unused_codes(question, adopted)
+        if following:
+            adopt_codes(question, sorted(unlisted_codes(question).keys() & adopted))
         mark_coded(question)
     run.confirm()
     audit(run.job.user, project.pk, "notes.undo-import", **{"import": record.pk})
