@@ -3,7 +3,6 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from django.db.models import Model, Q
@@ -12,11 +11,11 @@ from annotator import models
 from annotator.actions import jobs
 from annotator.actions.accounts import author_without_account, free_username
 from annotator.actions.audit import audit
-from annotator.actions.files import CHUNK_BYTES
 from annotator.actions.locks import lock
 from annotator.actions.projects import grant
 from annotator.actions.tables import all_or_nothing, insert, rows_of, snapshot, stored_fields
 from annotator.formats.archive import Archive, Json, open_archive, write_archive
+from annotator.formats.writing.streams import blocks_of
 from annotator.models import Project, Question, User
 from modeling.errors import Refusal
 
@@ -50,8 +49,7 @@ def archive_bytes(project: Project) -> Iterator[bytes]:
             write_archive(
                 file, {"kind": "project", "name": project.name, "unit": project.unit}, _tables(project)
             )
-        file.seek(0)
-        yield from iter(partial(file.read, CHUNK_BYTES), b"")
+        yield from blocks_of(file)
 
 
 def objection_to_archive(project: Project) -> str | None:

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -13,10 +12,11 @@ from django.db import transaction
 from annotator.actions import jobs
 from annotator.actions.archives import objection_to_archive
 from annotator.actions.audit import audit
-from annotator.actions.files import CHUNK_BYTES, read_chunks, write_chunks
+from annotator.actions.files import read_chunks, write_chunks
 from annotator.actions.importing.imports import import_file
 from annotator.formats import notes
 from annotator.formats.archive import is_archive
+from annotator.formats.writing.streams import blocks_of
 from annotator.models import Job, Project, Question, Upload, User
 from modeling.errors import Refusal
 
@@ -25,7 +25,7 @@ MAX_BYTES = 2**31
 
 def store_upload(user: User, project: Project, *, name: str, file: IO[bytes]) -> Upload:
     upload = Upload.objects.create(project=project, name=name)
-    write_chunks(upload, iter(partial(file.read, CHUNK_BYTES), b""))
+    write_chunks(upload, blocks_of(file))
     audit(user, project.pk, "file.upload", upload=upload.pk)
     return upload
 

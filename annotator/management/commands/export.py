@@ -24,7 +24,7 @@ class Command(PlainCommand):
         migrate()
         found = Project.objects.filter(name=project).first()
         if found is None:
-            names = ", ".join(f"“{name}”" for name in Project.objects.values_list("name", flat=True))
+            names = ", ".join(f"“{each.name}”" for each in Project.objects.filter(is_deleted=False))
             raise Refusal(f"There is no project called “{project}”. Projects: {names or 'none'}.")
         if sys.stdout.isatty() and FORMATS[format].file_name.endswith((".zip", ".xlsx")):
             raise Refusal(f"This format is not text. Add: > {FORMATS[format].file_name}")
