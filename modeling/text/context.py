@@ -28,10 +28,7 @@ class Scope(NamedTuple):
     tag: Tag
 
 
-class _Mention(NamedTuple):
-    start: int
-    end: int
-    cue: Cue
+_Mention = tuple[int, int, Cue]
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -43,10 +40,8 @@ def _any_of(phrases: Iterable[str]) -> str:
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
-_CUE = re.compile(rf"\b{_any_of(CUES.keys() - {';'})}|;")
-_OPENERS = {re.sub("[^a-z]", " ", phrase) for phrase, cue in CUES.items() if cue.tag or phrase in RELATIVES}
-_OPENER = re.compile(f" {_any_of(_OPENERS)}".encode())
-_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
+# Opening with the character before the cue lets the engine skip over letters. A semicolon is a cue itself.
+_CUE = re.compile(rf"[^a-z](?<!\w)(?:{_any_of(CUES.keys() - {';'})}|(?<=;))")
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
 _NEW_STATEMENT = re.compile(
@@ -70,13 +65,18 @@ def scopes(
     folded = fold(text)
     sentences = sentence_spans(text) if sentences is None else sentences
     found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
-    for sentence in _touched(sentences, _likely_openers(folded) if around is None else around):
-        start, end = sentence
+    # One ahead, so that the first word has a character before it too.
+    padded = f" {folded}"
+    for sentence in sentences if around is None else _touched(sentences, around):
         mentions = []
-        while match := _CUE.search(folded, start, end):
-            mentions.append(_mention(folded, match, sentence))
-            start = match.end()
-        found.extend(_sentence_scopes(folded, sentence, mentions))
+        for match in _CUE.finditer(padded, sentence[0], sentence[1] + 1):
+            start, end = match.start(), match.end() - 1
+            if padded[start] == ";":
+                mentions.append((start - 1, start, CUES[";"]))
+            if start < end:
+                mentions.append(_mention(folded, start, end, sentence))
+        if mentions:
+            found.extend(_sentence_scopes(folded, sentence, mentions))
     return _merged(found)
 
 
@@ -95,12 +95,6 @@ def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
     return tuple(tag for tag in TAGS if tag in tags)
 
 
-def _likely_openers(folded: str) -> list[Span]:
-    """Every cue that opens a scope, and a few lookalikes. Starting on a space makes the search fast."""
-    letters = b" " + folded.encode("ascii", "replace").translate(_LETTERS_ONLY)
-    return [(match.start(), match.end() - 1) for match in _OPENER.finditer(letters)]
-
-
 def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
     touched, ends = set(), [end for _, end in sentences]
     for start, end in spans:
@@ -117,26 +111,28 @@ def _sentence_scopes(text: str, sentence: Span, mentions: list[_Mention]) -> Ite
             continue
         if cue.after:
             limit = sentence[1]
-            for later in mentions[index + 1 :]:
-                if cue.tag in later.cue.ends:
-                    limit = later.start
+            for later_start, _, later in mentions[index + 1 :]:
+                if cue.tag in later.ends:
+                    limit = later_start
                     break
-            yield from _forwards(text, end, limit, cue.tag, cue.after)
+            if scope := _forwards(text, end, limit, cue.tag, cue.after):
+                yield scope
         if cue.before:
-            openers = (earlier.end for earlier in reversed(mentions[:index]) if cue.tag in earlier.cue.ends)
-            yield from _backwards(text, next(openers, sentence[0]), start, cue.tag, cue.before)
+            limits = (after for _, after, earlier in reversed(mentions[:index]) if cue.tag in earlier.ends)
+            if scope := _backwards(text, next(limits, sentence[0]), start, cue.tag, cue.before):
+                yield scope
 
 
-def _mention(text: str, match: re.Match[str], sentence: Span) -> _Mention:
-    start, end = match.span()
-    phrase = match[0] if match[0] in CUES else " ".join(match[0].replace("-", " ").split())
+def _mention(text: str, start: int, end: int, sentence: Span) -> _Mention:
+    phrase = text[start:end]
+    phrase = phrase if phrase in CUES else " ".join(phrase.replace("-", " ").split())
     if phrase in RELATIVES:
-        return _Mention(start, end, relative_cue(text, (start, end), sentence))
+        return start, end, relative_cue(text, (start, end), sentence)
     if phrase in ANSWERS and _ANSWER_ENDS.match(text, end, sentence[1]):
         label = text[sentence[0] : start].rstrip()
         if label.endswith((":", " -")):
-            return _Mention(sentence[0] + len(label) - 1, end, Cue("negated", before=8))
-    return _Mention(start, end, CUES[phrase])
+            return sentence[0] + len(label) - 1, end, Cue("negated", before=8)
+    return start, end, CUES[phrase]
 
 
 @cache
@@ -144,18 +140,19 @@ def _words_up_to(count: int) -> re.Pattern[str]:
     return re.compile(rf"\W*+(\w++(?:\W++\w++){{0,{count - 1}}})")
 
 
-def _forwards(text: str, start: int, limit: int, tag: Tag, reach: int) -> Iterator[Scope]:
-    if words := _words_up_to(reach).match(text, start, limit):
-        start, end = words.span(1)
-        pause = (_NEW_SUBJECT if tag == "family" else _NEW_STATEMENT).search(text, start, end)
-        yield Scope(start, pause.start() if pause else end, tag)
+def _forwards(text: str, start: int, limit: int, tag: Tag, reach: int) -> Scope | None:
+    if not (words := _words_up_to(reach).match(text, start, limit)):
+        return None
+    start, end = words.span(1)
+    pause = (_NEW_SUBJECT if tag == "family" else _NEW_STATEMENT).search(text, start, end)
+    return Scope(start, pause.start() if pause else end, tag)
 
 
-def _backwards(text: str, limit: int, end: int, tag: Tag, reach: int) -> Iterator[Scope]:
+def _backwards(text: str, limit: int, end: int, tag: Tag, reach: int) -> Scope | None:
     if earlier_phrases := _PHRASE_START.match(text, limit, end):
         limit = earlier_phrases.end()
-    if words := list(WORD.finditer(text, limit, end))[-reach:]:
-        yield Scope(words[0].start(), words[-1].end(), tag)
+    words = list(WORD.finditer(text, limit, end))[-reach:]
+    return Scope(words[0].start(), words[-1].end(), tag) if words else None
 
 
 def _merged(found: list[Scope]) -> list[Scope]:
