@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.newsgroups import corpus_folder, records
 from benchmarks.plain_viterbi import plain_table
-from benchmarks.report import Figure, report, say, seconds
+from benchmarks.report import Figure, in_turns, report, say, seconds
 from modeling import highlighting
 from modeling.highlighting import Example
 from modeling.highlighting.compiled import Workers
@@ -48,13 +48,15 @@ def sampler(examples: list[Example]) -> Iterator[Figure]:
     say("The sampler and supervised LDA…")
     corpus = encode(examples, lambda *_: None)
     priors = priors_for(corpus, settings_from_data(corpus) | highlighting.check_settings("wlr", {}))
-    speeds, states = [], []
-    for threads in (1, 2):
-        with Workers(threads) as workers:
-            chain = Sampler(corpus, priors, np.random.Generator(np.random.SFC64(0)), workers)
-            speeds.append(len(corpus.words) / seconds(chain.sweep, 3 * SWEEPS))
-            states.append(chain.theta)
-    if not np.array_equal(states[0], states[1]):
+    with Workers(1) as one, Workers(1) as other, Workers(2) as two:
+        alone, shared, *pair = (
+            Sampler(corpus, priors, np.random.Generator(np.random.SFC64(0)), workers)
+            for workers in (one, two, one, other)
+        )
+        # Two separate chains show how much of a second core the machine really gives.
+        times = in_turns(alone.sweep, shared.sweep, lambda: two.run(c.sweep for c in pair), rounds=60)
+    speeds = [len(corpus.words) / each for each in times]
+    if not np.array_equal(alone.theta, shared.theta):
         sys.exit("Two threads gave another result than one.")
 
     lda = tomotopy.SLDAModel(k=len(priors.m_mean), vars=["b"], min_df=2, seed=0)
@@ -63,9 +65,8 @@ def sampler(examples: list[Example]) -> Iterator[Figure]:
     peer = SWEEPS / seconds(lambda: lda.train(SWEEPS, workers=1)) * lda.num_words
     detail = f"{speeds[0] / 1e6:.1f} million words a second; tomotopy's sLDA {peer / 1e6:.1f}"
     yield Figure("sampler_vs_slda", speeds[0] / peer, ">= 2", detail)
-    yield Figure(
-        "two_threads", speeds[1] / speeds[0], ">= 1.7", f"{speeds[1] / 1e6:.1f} million, the same result"
-    )
+    detail = f"the same result; two separate chains give {2 * speeds[2] / speeds[0]:.2f}"
+    yield Figure("two_threads", speeds[1] / speeds[0], ">= 1.7", detail)
 
 
 def viterbi(wlr: highlighting.Model, unseen: list[Example]) -> Iterator[Figure]:
@@ -100,7 +101,9 @@ def default_method(examples: list[Example], unseen: list[Example]) -> Iterator[F
     yield Figure("tenfold_cost", ours / tenth, "<= 12", f"a tenth of the records in {tenth:.2f} s")
 
     model, new = highlighting.train(examples), [example.text for example in unseen]
-    ours, peer = seconds(lambda: list(map(model.highlight, new))), seconds(lambda: vectoriser.transform(new))
+    ours, peer = in_turns(
+        lambda: list(map(model.highlight, new)), lambda: vectoriser.transform(new), rounds=15
+    )
     detail = f"{len(new)} records in {ours:.2f} s; vectorising them {peer:.2f} s"
     yield Figure("highlight_vs_sklearn", ours / peer, "<= 3", detail)
 

@@ -28,6 +28,12 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def in_turns(*works: Callable[[], object], rounds: int) -> list[float]:
+    """The same for each of several, taking turns, so that a slow spell of the machine falls on all."""
+    times = [[seconds(work, 1) for work in works] for _ in range(rounds)]
+    return list(map(min, zip(*times, strict=True)))
+
+
 def clean_up_when_terminated() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Terminated."))
 
