@@ -50,7 +50,7 @@ def test_a_mistyped_field_or_route_is_refused(study):
 @pytest.mark.parametrize("path", ["/api/v1/me/", "/"])
 @pytest.mark.parametrize(
     ("error", "status", "message"),
-    [(OperationalError, 503, "cannot use its database"), (KeyError, 500, "log says where")],
+    [(OperationalError, 503, "cannot use its database"), (RuntimeError, 500, "log says where")],
 )
 def test_a_failure_of_the_server_is_named_without_its_text(empty, path, error, status, message):
     def fail(*_):
