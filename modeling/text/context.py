@@ -5,10 +5,11 @@ the end of the sentence.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from modeling.text.cues import ANSWERS, CUES, RELATIVES, Cue, Tag
@@ -40,8 +41,8 @@ def _any_of(phrases: Iterable[str]) -> str:
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
-# Opening with the character before the cue lets the engine skip over letters. A semicolon is a cue itself.
-_CUE = re.compile(rf"[^a-z](?<!\w)(?:{_any_of(CUES.keys() - {';'})}|(?<=;))")
+# Opening with the character before the cue lets the engine skip over letters.
+_CUE = re.compile(rf"[^a-z]\b{_any_of(CUES.keys() - {';'})}")
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
 _NEW_STATEMENT = re.compile(
@@ -68,14 +69,8 @@ def scopes(
     # One ahead, so that the first word has a character before it too.
     padded = f" {folded}"
     for sentence in sentences if around is None else _touched(sentences, around):
-        mentions = []
-        for match in _CUE.finditer(padded, sentence[0], sentence[1] + 1):
-            start, end = match.start(), match.end() - 1
-            if padded[start] == ";":
-                mentions.append((start - 1, start, CUES[";"]))
-            if start < end:
-                mentions.append(_mention(folded, start, end, sentence))
-        if mentions:
+        matches = _CUE.finditer(padded, sentence[0], sentence[1] + 1)
+        if mentions := [_mention(folded, match.start(), match.end() - 1, sentence) for match in matches]:
             found.extend(_sentence_scopes(folded, sentence, mentions))
     return _merged(found)
 
@@ -106,6 +101,9 @@ def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
 
 
 def _sentence_scopes(text: str, sentence: Span, mentions: list[_Mention]) -> Iterator[Scope]:
+    semicolon = sentence[0] - 1
+    while (semicolon := text.find(";", semicolon + 1, sentence[1])) >= 0:
+        insort(mentions, (semicolon, semicolon + 1, CUES[";"]), key=itemgetter(1))
     for index, (start, end, cue) in enumerate(mentions):
         if cue.tag is None:
             continue

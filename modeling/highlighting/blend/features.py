@@ -59,15 +59,14 @@ class Features:
     def __init__(self, keys: np.ndarray) -> None:
         self.keys = keys
         # Keys are spread evenly, so their leading bits say where to start looking.
-        self._guide = np.searchsorted(keys >> _TAIL, np.arange(2**_LEAD + 1, dtype=np.uint64)).astype(
-            np.int32
-        )
+        self._guide = np.searchsorted(keys >> _TAIL, np.arange(2**_LEAD, dtype=np.uint64)).astype(np.int32)
+        self._stopped = np.append(keys, ~np.uint64(0))
 
     def __len__(self) -> int:
         return len(self.keys) + 1
 
     def number(self, keys: np.ndarray) -> np.ndarray:
-        return _numbers(keys.ravel(), self.keys, self._guide).reshape(keys.shape)
+        return _numbers(keys.ravel(), self._stopped, self._guide).reshape(keys.shape)
 
     def by_sentence(self, numbers: np.ndarray, lengths: np.ndarray) -> csr_array:
         """Which features each run of words has."""
@@ -119,11 +118,17 @@ def _keys(
 
 @kernel
 def _numbers(keys: np.ndarray, known: np.ndarray, guide: np.ndarray) -> np.ndarray:
-    numbers = np.zeros(len(keys), np.int32)
+    """`known` ends with the largest possible key, which stops every search and is no feature."""
+    numbers = guide[keys >> _TAIL]
+    # Steps without a branch let the processor fetch many keys at once. Few searches need more.
+    for _ in range(3):
+        for t, key in enumerate(keys):
+            numbers[t] += known[numbers[t]] < key
     for t, key in enumerate(keys):
-        lead = np.int64(key >> _TAIL)
-        for at in range(guide[lead], guide[lead + 1]):
-            numbers[t] += (at + 1) * (known[at] == key)
+        at = numbers[t]
+        while known[at] < key:
+            at += 1
+        numbers[t] = (at + 1) * ((known[at] == key) & (at + 1 < len(known)))
     return numbers
 
 
