@@ -28,7 +28,8 @@ AIMS = {
 # CPU time runs on this long, so that work put off until after the first paint is counted too.
 SETTLE_SECONDS = 0.4
 
-UNTIL_PAINTED = """(test) => new Promise((done) => {
+UNTIL_PAINTED = """(test) => new Promise((done, fail) => {
+  setTimeout(() => fail(new Error(`${test.selector} never appeared`)), 60_000);
   const met = () => document.querySelector(test.selector)?.textContent.match(test.text) &&
     document.querySelector("#reader").ariaBusy === "false";
   const check = () => met() && (watch.disconnect(), requestAnimationFrame(() => setTimeout(done)));

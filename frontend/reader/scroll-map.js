@@ -13,15 +13,17 @@ export class ScrollMap {
   /** @type {Set<string>} */
   #stale = new Set();
   #timer = 0;
+  #frame = 0;
   #svg = find("#map", SVGSVGElement);
   #pane = find("#text");
-  #resizes = new ResizeObserver(() => this.show(this.#marks));
+  #resizes = new ResizeObserver(() => this.#drawOnceSettled());
   #view;
 
   /** @param {TextView} view */
   constructor(view) {
     this.#view = view;
     this.#resizes.observe(view.sheet);
+    this.#drawOnceSettled();
     for (const path of findAll("path", SVGPathElement, this.#svg)) path.removeAttribute("d");
     this.#svg.onclick = ({ clientY }) => {
       const { top, height } = this.#svg.getBoundingClientRect();
@@ -33,13 +35,20 @@ export class ScrollMap {
   show(marks) {
     Object.assign(this.#marks, marks);
     for (const name in marks) this.#stale.add(name);
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#draw(), SETTLE_MILLISECONDS);
+    // In the frame that paints the marks themselves, since each frame costs.
+    cancelAnimationFrame(this.#frame);
+    if (!this.#timer) this.#frame = requestAnimationFrame(() => this.#draw());
   }
 
   close() {
     clearTimeout(this.#timer);
+    cancelAnimationFrame(this.#frame);
     this.#resizes.disconnect();
+  }
+
+  #drawOnceSettled() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => ((this.#timer = 0), this.show(this.#marks)), SETTLE_MILLISECONDS);
   }
 
   #draw() {
