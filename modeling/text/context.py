@@ -8,13 +8,13 @@ import re
 from bisect import bisect_right, insort
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from modeling.text.cues import ANSWERS, CUES, RELATIVES, Cue, Tag
 from modeling.text.family import family_sections, relative_cue
 from modeling.text.folding import fold
+from modeling.text.phrases import Phrases
 from modeling.text.sentences import LONGEST_SENTENCE, sentence_spans
 from modeling.text.words import WORD, Span
 
@@ -32,23 +32,16 @@ class Scope(NamedTuple):
 _Mention = tuple[int, int, Cue]
 
 
-def _any_of(phrases: Iterable[str]) -> str:
-    """A pattern for the longest of the phrases, shaped as a trie so that each letter is tried once."""
-    branches = []
-    for first, group in groupby(sorted(phrases, reverse=True), key=lambda phrase: phrase[:1]):
-        head = r"[\s-]{1,20}+" if first == " " else re.escape(first)
-        branches.append(head + _any_of(phrase[1:] for phrase in group) if first else r"\b")
-    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
-
-
-# Opening with the character before the cue lets the engine skip over letters.
-_CUE = re.compile(rf"[^a-z]\b{_any_of(CUES.keys() - {';'})}")
+_PHRASES = Phrases(CUES.keys() - {";"})
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
+# Opening with one set of characters lets the engine skip over letters.
 _NEW_STATEMENT = re.compile(
-    r""",\s+(?:s?he|we|i|they|will|then|now)\b | :\s | \s[–—-]{1,2}\s
-    | \s(?:seen|identified|noted),           # "no effusion seen, small nodule"
-    | \sof\b(?<=recurrence\sof)              # what has not recurred was once there""",
+    r"""[,:\s] (?:
+        (?<=,) \s+ (?:s?he|we|i|they|will|then|now)\b | \s (?<=:\s) | [–—-] (?<=\s.) [–—-]? \s
+        | (?<=\s) (?:seen|identified|noted),     # "no effusion seen, small nodule"
+        | of\b (?<=recurrence\sof)               # what has not recurred was once there
+    )""",
     re.VERBOSE,
 )
 _NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
@@ -66,12 +59,10 @@ def scopes(
     folded = fold(text)
     sentences = sentence_spans(text) if sentences is None else sentences
     found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
-    # One ahead, so that the first word has a character before it too.
-    padded = f" {folded}"
-    for sentence in sentences if around is None else _touched(sentences, around):
-        matches = _CUE.finditer(padded, sentence[0], sentence[1] + 1)
-        if mentions := [_mention(folded, match.start(), match.end() - 1, sentence) for match in matches]:
-            found.extend(_sentence_scopes(folded, sentence, mentions))
+    searched = sentences if around is None else _touched(sentences, around)
+    for sentence, places in _PHRASES.within(folded, searched):
+        mentions = [_mention(folded, start, end, sentence) for start, end in places]
+        found.extend(_sentence_scopes(folded, sentence, mentions))
     return _merged(found)
 
 
