@@ -46,7 +46,7 @@ def give_answer(
     # Another tab's draft is not this answer's to drop.
     Assignment.objects.filter(pk=assignment.pk, draft=draft).update(draft=None)
     last = assignment.reviews.last()
-    if last and all(getattr(last, name) == value for name, value in content.items()):
+    if last and _has(last, content):
         return last
     if last and replaces not in (None, last.pk):
         raise Conflict(
@@ -67,7 +67,9 @@ def give_answer(
 @transaction.atomic
 def save_draft(assignment: Assignment, **fields: Any) -> None:
     """Keep what was typed beside the answer buttons. The browser must not, as it may quote a note."""
-    Assignment.objects.filter(pk=assignment.pk).update(draft=_draft(assignment.case.question, **fields))
+    draft, last = _draft(assignment.case.question, **fields), assignment.reviews.last()
+    is_as_answered = _has(last, draft | {"event_date": fields.get("event_date")})
+    Assignment.objects.filter(pk=assignment.pk).update(draft=None if is_as_answered else draft)
     audit(assignment.user, assignment.case.question.project_id, "record.draft", record=assignment.case_id)
 
 
@@ -92,6 +94,10 @@ def _draft(
         "codes": sorted(accepted),
         "rejected_codes": sorted(rejected),
     }
+
+
+def _has(review: Review | None, content: dict[str, Any]) -> bool:
+    return review is not None and all(getattr(review, name) == value for name, value in content.items())
 
 
 def _check_turn(assignment: Assignment) -> None:

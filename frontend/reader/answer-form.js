@@ -80,6 +80,10 @@ export class AnswerForm extends EventTarget {
     return this.#differsFrom(this.#assignment?.review);
   }
 
+  get isAnswered() {
+    return Boolean(this.#assignment?.review);
+  }
+
   /** @param {string} answer */
   objectionTo(answer) {
     const accepted = this.fields.codes.length;

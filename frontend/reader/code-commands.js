@@ -28,7 +28,7 @@ export function withCodes(reading, panel) {
  * @returns {Commands}
  */
 export function coding({ yes, no, unsure, finish, comment, aside, back }, shift, question) {
-  const panel = () => (shift.isReady ? shift.open?.codes : null);
+  const panel = () => (shift.heedsKey() ? shift.open?.codes : null);
   const finder = new CodeFinder(question, (code) => panel()?.add(code));
   const addCode = { keys: ["I"], help: "Add a code", run: () => panel() && finder.open() };
   if (finish) return { addCode, finish, aside, back };

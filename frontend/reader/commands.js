@@ -114,6 +114,7 @@ export function reading(desk, pen) {
  */
 export function marking(shift) {
   const pen = () => (shift.isBusy ? undefined : shift.open?.pen);
+  const byLetter = () => (shift.heedsKey() ? pen() : undefined);
   const underliner = () => (shift.isBusy ? undefined : shift.open?.underliner);
   /** @type {(key: string, unit: "word" | "sentence", direction: 1 | -1, text?: Partial<Command>) => Command} */
   const arrow = (key, unit, direction, text) => ({
@@ -135,8 +136,8 @@ export function marking(shift) {
     ...text,
   });
   return {
-    confirm: { keys: ["E"], help: "Confirm the passage as evidence", run: () => pen()?.confirm() },
-    reject: { keys: ["X"], help: "Reject the passage", run: () => pen()?.reject() },
+    confirm: { keys: ["E"], help: "Confirm the passage as evidence", run: () => byLetter()?.confirm() },
+    reject: { keys: ["X"], help: "Reject the passage", run: () => byLetter()?.reject() },
     right: arrow("Right", "word", 1, { listed: "← →", help: "Move the cursor by a word" }),
     left: arrow("Left", "word", -1),
     down: arrow("Down", "sentence", 1, { listed: "↑ ↓", help: "Then by a sentence" }),
@@ -145,8 +146,12 @@ export function marking(shift) {
     selectLeft: arrow("Shift+Left", "word", -1),
     selectDown: arrow("Shift+Down", "sentence", 1),
     selectUp: arrow("Shift+Up", "sentence", -1),
-    underline: { keys: ["M"], help: "Underline the selection", run: () => pen()?.underline() },
-    sentence: { keys: ["S"], help: "Underline its whole sentence", run: () => pen()?.underlineSentence() },
+    underline: { keys: ["M"], help: "Underline the selection", run: () => byLetter()?.underline() },
+    sentence: {
+      keys: ["S"],
+      help: "Underline its whole sentence",
+      run: () => byLetter()?.underlineSentence(),
+    },
     endLater: stretch("]", "end", 1, { listed: "[ ]", help: "Move an underlining's end" }),
     endEarlier: stretch("[", "end", -1),
     startLater: stretch("}", "start", 1, { listed: "{ }", help: "Move its start" }),

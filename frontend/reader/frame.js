@@ -34,6 +34,12 @@ export function showQueue({ done, left }) {
   find("#queue").textContent = `${count(done)} done, ${count(left)} left`;
 }
 
+/** @param {string} answer just given, so that a stray key is noticed; empty to clear */
+export function showLastAnswer(answer) {
+  const said = (IS_CODING && { yes: "coded", no: "no code" }[answer]) || answer;
+  find("#last-answer").textContent = said && `Record before: ${said}`;
+}
+
 /** @param {Queue} queue */
 export function showIdle({ done, left, aside }) {
   find("#record-facts").textContent = "";
@@ -63,13 +69,15 @@ export function showAlert(problem, tone = "bad") {
  * @param {unknown} state.failure
  * @param {"" | "sending" | "failed"} state.handingIn
  * @param {boolean} state.isDraft
+ * @param {boolean} state.isAnswered
  */
-export function showSaveState({ unsaved, failure, handingIn, isDraft }) {
+export function showSaveState({ unsaved, failure, handingIn, isDraft, isAnswered }) {
   const [state, isStuck] = [find("#save-state"), Boolean(unsaved && failure)];
-  state.classList.toggle("bad", isStuck || handingIn === "failed");
+  state.classList.toggle("bad", isStuck || handingIn === "failed" || (isDraft && isAnswered && !handingIn));
   if (isStuck) state.replaceChildren(`${count(unsaved, "change")} not saved yet. `, ...explain(failure));
   else if (handingIn === "failed") state.textContent = "Not saved";
   else if (unsaved || handingIn) state.textContent = "Saving…";
+  else if (isDraft && isAnswered) state.textContent = "Draft: answer again";
   else state.textContent = isDraft ? "Saved as a draft" : "Saved";
 }
 

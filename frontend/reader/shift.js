@@ -13,6 +13,7 @@ import {
   showAlert,
   showGuideline,
   showIdle,
+  showLastAnswer,
   showQueue,
   showRecord,
   showSaveState,
@@ -22,19 +23,20 @@ import { Pen } from "./pen.js";
 import { Pointing } from "./pointing.js";
 import { Underliner } from "./underliner.js";
 
-// A key that comes this soon after a record appears was meant for the one before.
+// A key that comes this soon after a record appears, or after another such key, was not meant for it.
 const UNSEEN_MILLISECONDS = 350;
 const UPKEEP_MILLISECONDS = 20_000;
 const AWAY_SECONDS = 600;
 
 export class Shift {
-  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, codes: CodePanel | null, shownAt: number} | null} */
+  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, codes: CodePanel | null} | null} */
   open = null;
   isBusy = false;
   /** @type {Handout | undefined} */
   #handout;
   /** @type {"" | "sending" | "failed"} */
   #handingIn = "";
+  #unheededAt = 0;
   #activity = new Activity();
   #form;
   #pointing;
@@ -67,9 +69,13 @@ export class Shift {
     setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
   }
 
-  /** Whether a key pressed now can be meant for the open record. */
-  get isReady() {
-    return !this.isBusy && performance.now() - (this.open?.shownAt ?? Infinity) >= UNSEEN_MILLISECONDS;
+  /** Whether a key pressed now can be meant for the open record, and is not the rest of a typed word. */
+  heedsKey() {
+    const now = performance.now();
+    if (this.isBusy || !this.open) return false;
+    if (now - this.#unheededAt >= UNSEEN_MILLISECONDS) return true;
+    this.#unheededAt = now;
+    return false;
   }
 
   /** @param {string | null} assignment one to go back to, if any */
@@ -80,7 +86,7 @@ export class Shift {
 
   /** @param {string} answer */
   answer(answer) {
-    const objection = this.isReady && this.#form?.objectionTo(answer);
+    const objection = this.heedsKey() && this.#form?.objectionTo(answer);
     if (objection) return showAlert(objection);
     return this.#handIn("answer", ({ chart, review }) => {
       this.#form?.mark(answer);
@@ -124,13 +130,14 @@ export class Shift {
    * @param {(assignment: Assignment) => object} [body]
    */
   async #handIn(route, body) {
-    if (!this.isReady || !this.open) return;
+    if (!this.heedsKey() || !this.open) return;
     const { assignment } = this.open;
     this.#showSaveState("sending");
     await this.#move(async () => {
       try {
         const review = await call("POST", `assignments/${assignment.id}/${route}/`, body?.(assignment));
         if (review) Object.assign(assignment, { review, draft: null });
+        showLastAnswer(review?.answer ?? "");
       } catch (error) {
         if (hasStatus(error, 409)) {
           await this.#catchUp(assignment);
@@ -161,6 +168,7 @@ export class Shift {
       failure: outbox.failure ?? form?.failure,
       handingIn,
       isDraft: form?.isDraft ?? false,
+      isAnswered: form?.isAnswered ?? false,
     });
   }
 
@@ -176,6 +184,7 @@ export class Shift {
   async #move(fetchHandout) {
     if (this.isBusy) return;
     this.#setBusy(true);
+    showLastAnswer("");
     try {
       let notice = null;
       const handout = await Promise.all([this.#outbox.flush(), this.#form?.flush()])
@@ -191,6 +200,7 @@ export class Shift {
       showAlert(error);
       if (this.#handingIn) {
         find("#alert").prepend("Not saved. ");
+        if (hasStatus(error, 0)) find("#alert").append(" Press the key again once it can.");
         this.#showSaveState("failed");
       }
     } finally {
@@ -237,7 +247,8 @@ export class Shift {
     const codes = IS_CODING
       ? new CodePanel(chart, desk, () => (pen.dismiss(), underliner.marks), this.#form)
       : null;
-    this.open = { assignment, desk, pen, underliner, codes, shownAt: performance.now() };
+    this.open = { assignment, desk, pen, underliner, codes };
+    this.#unheededAt = performance.now();
     this.#pointing.use(pen);
     this.#activity.restart();
   }

@@ -38,6 +38,29 @@ def test_hasty_and_held_keys_label_no_record_unseen(start):
     assert review.answers() == {review.first: ["yes"], second: ["no"]}
 
 
+def test_a_word_typed_by_mistake_answers_one_record_and_says_so(start):
+    review = start()
+    review.page.keyboard.type("nsesuesxyn", delay=120)
+    expect(review.page.locator("#last-answer")).to_have_text("Record before: no")
+    expect_saved(review.page)
+    assert review.answers() == {review.first: ["no"]}
+    assert not any(work["underlinings"] or work["rejections"] for work in review.work().values())
+
+
+def test_a_change_to_an_answered_record_asks_for_the_answer_again(start):
+    review = start()
+    page, own_work = review.page, f"/questions/{review.question}/mine/"
+    review.press("y", done=1)
+    wait_until_read(page)
+    page.keyboard.press("b")
+    expect(page.locator("#record-facts")).to_contain_text(f"Record {review.first}")
+    for comment, is_flagged in [("Second thoughts", True), ("", False)]:
+        page.get_by_label("Comment").fill(comment)
+        state = "Draft: answer again" if is_flagged else "Saved"
+        expect(page.locator("#save-state")).to_have_text(state)
+        assert ("Changed: answer again" in page.request.get(own_work).text()) == is_flagged
+
+
 def test_going_back_corrects_an_answer(start):
     review = start()
     review.page.get_by_label("Comment").press_sequentially("Any doubt? None.")
