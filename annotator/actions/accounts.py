@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.projects import grant
+from annotator.formats.cells import storable
 from annotator.models import ApiToken, Invitation, Project, Role, User
 from modeling.errors import Refusal
 
@@ -50,12 +51,19 @@ def find_invitation(secret: str) -> Invitation | None:
     return Invitation.objects.filter(digest=digest_of(secret), expires_at__gt=timezone.now()).first()
 
 
+def account_to_reopen(invitation: Invitation, username: str) -> User | None:
+    """The first admin may have come in an archive, and has nobody to ask for a reset link."""
+    closed = User.objects.filter(is_active=False, username__iexact=storable(username).strip())
+    return None if invitation.project else closed.first()
+
+
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
     """Use the invitation up. `user` may be new and unsaved."""
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise Refusal("This link has just been used.")
-    user.is_site_admin |= invitation.project is None
+    if invitation.project is None:
+        user.is_site_admin = user.is_active = True
     try:
         user.save()
     except IntegrityError:

@@ -48,8 +48,11 @@ class JoinForm(BaseUserCreationForm):
         labels = {"name": "Your name"}
 
     def clean_username(self) -> str:
-        if User.objects.filter(username__iexact=self.cleaned_data["username"]).exists():
-            raise forms.ValidationError("That username is taken.")
+        others = User.objects.exclude(pk=self.instance.pk)
+        if others.filter(username__iexact=self.cleaned_data["username"]).exists():
+            raise forms.ValidationError(
+                "That username is taken. If it is yours, sign in or ask for a reset link."
+            )
         return self.cleaned_data["username"]
 
 
@@ -93,7 +96,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = accounts.find_invitation(secret)
     if invitation is None:
         return render(request, "accounts/join.html", status=404)
-    form = _with_short_help(JoinForm(request.POST if request.method == "POST" else None))
+    archived = accounts.account_to_reopen(invitation, request.POST.get("username", ""))
+    form = _with_short_help(JoinForm(request.POST if request.method == "POST" else None, instance=archived))
     known = request.user if isinstance(request.user, User) else None
     if request.method == "POST" and (known or form.is_valid()):
         user = known or form.save(commit=False)

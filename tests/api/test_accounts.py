@@ -5,6 +5,7 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from annotator.actions import accounts
 from annotator.actions.accounts import author_without_account, invite_first_admin
 from annotator.actions.projects import create_project
 from annotator.models import ApiToken, Invitation, Role, User
@@ -30,6 +31,18 @@ def test_the_first_link_makes_one_admin_who_takes_over_earlier_projects(db):
     assert User.objects.get().is_site_admin
     assert project.memberships.get().roles == Role.values
     assert invite_first_admin() is None
+
+
+def test_only_the_first_admin_reopens_a_closed_account_by_its_username(db):
+    archived, _ = (User.objects.create(username=name, is_active=False) for name in ("ada", "ravi"))
+    project = create_project(None, name="From an archive")
+    assert join(f"/join/{invite_first_admin()}/", "ADA").status_code == 302
+    archived.refresh_from_db()
+    assert archived.is_site_admin
+    assert Client().login(username="ada", password=PASSWORD)
+    _, secret = accounts.invite(archived, project, roles=["reviewer"])
+    assert "ask for a reset link" in join(f"/join/{secret}/", "ravi").text
+    assert not User.objects.get(username="ravi").is_active
 
 
 def test_an_invitation_gives_its_roles_and_no_more(empty):
