@@ -61,6 +61,14 @@ def delete_project(user: User, project: Project, *, name: str) -> None:
     purge_deleted_projects()
 
 
+@transaction.atomic
+def discard_if_empty(project: Project) -> None:
+    lock(project)
+    if not project.documents.exists():
+        audit(None, None, "project.delete", project=project.pk)
+        project.delete()
+
+
 def purge_deleted_projects(seconds: float = 2) -> None:
     deadline = time.monotonic() + seconds
     for project in Project.objects.filter(is_deleted=True):

@@ -44,3 +44,10 @@ def test_help_and_version_speak_of_chartlight(install):
     assert "--pythonpath" not in install.run("help", "import").stdout
     assert install.run("createsuperuser", status=1).stderr.startswith("There is no command")
     assert install.run("export", "Nothing", status=1).stderr.startswith("chartlight: There is no project")
+
+
+def test_a_failed_first_import_leaves_no_project(install):
+    (install.folder / "codes.csv").write_text("patient_id,icd_code\n007,174.9\n")
+    refused = install.run("import", "Typo", "codes.csv", "--question", "Treated?", status=1)
+    assert "Import the notes first." in refused.stderr
+    assert "Projects: none." in install.run("export", "Typo", status=1).stderr

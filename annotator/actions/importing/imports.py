@@ -79,7 +79,8 @@ def _store(run: jobs.Run, name: str, rows: Iterable[Item]) -> Import:
         if not record.notes_added + record.notes_known + record.records_matched:
             first = record.problems.first()
             cause = f" {first.place}: {first.message}" if first else ""
-            raise Refusal(f"The file has no notes, and names no record of the project.{cause}")
+            advice = "" if project.documents.exists() else " Import the notes first."
+            raise Refusal(f"The file has no notes, and names no record of the project.{cause}{advice}")
         run.progress("Saving", 0, 0)
         _reveal(run, project, staging)
     except BaseException:

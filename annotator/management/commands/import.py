@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.actions.erasing import discard_if_empty
 from annotator.actions.importing.imports import import_file
 from annotator.actions.importing.work import UNNAMED_CODING
 from annotator.actions.projects import create_project
@@ -53,16 +54,20 @@ class Command(PlainCommand):
             raise Refusal(f"The unit of “{project}” is the {unit}, and cannot be changed.")
         columns = {f: given[f"{f}_column"] for f in notes.FIELDS if given[f"{f}_column"] is not None}
         options = notes.Options(columns, unit=unit, **{each.name: given[each.name] for each in notes.CHOICES})
-        # A mistyped name or a wrong file should not leave an empty project behind.
         firsts = {path: self._first_row(path, options) for path in files}
         # Tables about records go last, so that their ids have something to match.
         files = sorted(files, key=lambda path: isinstance(firsts[path], notes.RecordRow))
         target = found or create_project(None, name=project, unit=unit)
         system = given["code_system"]
         question = question or (UNNAMED_CODING["text"] if system not in (None, "none") else None)
-        asked = self._question(target, question, system, firsts[files[0]]) if question else None
-        for path in files:
-            self._import(target, asked, path, options)
+        try:
+            asked = self._question(target, question, system, firsts[files[0]]) if question else None
+            for path in files:
+                self._import(target, asked, path, options)
+        except Refusal:
+            if not found:
+                discard_if_empty(target)
+            raise
 
     def _first_row(self, path: Path, options: notes.Options) -> notes.Item | None:
         if is_archive(path):
