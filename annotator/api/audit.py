@@ -28,9 +28,11 @@ class AuditFilterSerializer(serializers.Serializer):
 
 
 class AuditEventSerializer(serializers.ModelSerializer):
+    objects = serializers.DictField(source="objects_named", help_text="Internal ids by kind; never text.")
+
     class Meta:
         model = AuditEvent
-        fields = ["id", "at", "user", "project", "action", "objects_named"]
+        fields = ["id", "at", "user", "project", "action", "objects"]
 
 
 def _events(request: Request, pk: int | None) -> QuerySet[AuditEvent]:

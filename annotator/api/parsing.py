@@ -69,7 +69,8 @@ def answer_error(error: Exception, context: Any) -> Response | None:
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
     """Also keeps Django from redirecting to the address with a slash, which would lose the body."""
-    return JsonResponse({"detail": "There is no such route. Every route ends with a slash."}, status=404)
+    hint = "/api/schema/ lists them." if request.path.endswith("/") else "Every route ends with a slash."
+    return JsonResponse({"detail": f"There is no such route. {hint}"}, status=404)
 
 
 def _sentences(detail: Any, field: str = "") -> Iterator[str]:

@@ -28,23 +28,24 @@ class RecordFilterSerializer(serializers.Serializer):
 
 
 class RecordSerializer(serializers.ModelSerializer):
-    key = serializers.CharField(source="document.key")
-    notes = serializers.IntegerField(source="document.note_count")
+    record = serializers.CharField(source="document.key", help_text="The record's own id.")
+    note_count = serializers.IntegerField(source="document.note_count")
+    new_notes = serializers.BooleanField(source="has_new_notes", help_text="Since it was answered.")
     underlined = serializers.BooleanField()
 
     class Meta:
         model = Case
         fields = [
             "id",
-            "key",
-            "notes",
+            "record",
+            "note_count",
             "weak_label",
             "score",
             "underlined",
             "status",
             "label",
             "codes",
-            "has_new_notes",
+            "new_notes",
         ]
 
 

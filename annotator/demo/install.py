@@ -36,7 +36,7 @@ def install_demo(say: Callable[[str], None]) -> None:
         _create_study(generate())
     question = Question.objects.filter(project__name=NAME).earliest("pk")
     if question.active_model is None:
-        say("Training the demo's models. The first run also compiles them, which takes up to a minute…")
+        say("Training the demo's models. The first run also compiles them, which takes a minute or two…")
         _train(question)
         # So that an adjudicator has something to try.
         for assignment in _take(question, Task.REVIEW, LEFT_UNSURE):

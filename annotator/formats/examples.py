@@ -84,6 +84,8 @@ def request_in(row: Row) -> Request:
 
 
 def text_in(row: Row) -> str:
+    if "text" not in row and isinstance(row.get("notes"), list):
+        raise Refusal('this is a project\'s export, with "notes". Give each record\'s whole "text" instead.')
     if not isinstance(row.get("text"), str):
         raise Refusal('"text" must be given, as a string.')
     return row["text"]

@@ -152,7 +152,7 @@ def _review(review: Review, current: bool, text: bool) -> Json:
         "rejected_codes": review.rejected_codes,
         "current": current,
         "event_date": review.event_date and review.event_date.isoformat(),
-        "guideline": review.guideline.version,
+        "guideline_version": review.guideline.version,
         "active_seconds": review.active_seconds,
         "saw_full_text": review.saw_full_text,
         "at": review.created_at.isoformat(timespec="seconds"),

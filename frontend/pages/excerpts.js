@@ -11,7 +11,7 @@ export function excerptList(excerpts) {
       "li",
       {},
       // A new tab, because what was typed here is kept nowhere else.
-      element("a", { href: `/records/${id}/`, target: "_blank" }, record),
+      element("a", { href: `/records/${id}/`, target: "_blank", title: record }, record),
       element("span", {}, before, element("strong", { className: "hit" }, match), after),
     ),
   );

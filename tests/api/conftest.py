@@ -109,7 +109,7 @@ class Study:
         return " ".join(self.admin.client.get(f"/{self.path}{name}").text.split())
 
     def records(self):
-        return {record["key"]: record for record in self.admin.get(f"{self.path}records/")["results"]}
+        return {record["record"]: record for record in self.admin.get(f"{self.path}records/")["results"]}
 
     def weak_positives(self):
         return sorted(key for key, record in self.records().items() if record["weak_label"])

@@ -31,7 +31,7 @@ def test_reads_and_writes_of_patient_text_are_logged_by_id_alone(study):
         (admin, "file.read"),
         (admin, "project.export"),
     ]
-    assert {event["objects_named"]["record"] for event in events[5:9]} == {case}
+    assert {event["objects"]["record"] for event in events[5:9]} == {case}
     assert "carcinoma" not in str(events)
 
 

@@ -103,7 +103,7 @@ def test_a_later_file_is_labelled_and_highlighted(study):
     study.train()
     study.add([*cohort(27)[72:], {"patient_id": "001", "codes": "C50.1", "text": "Carcinoma again."}])
     records = study.records()
-    assert (records["001"]["notes"], records["001"]["weak_label"]) == (4, True)
+    assert (records["001"]["note_count"], records["001"]["weak_label"]) == (4, True)
     assert [records[key]["weak_label"] for key in ("024", "025")] == [True, False]
     assert all(record["questions"][0]["model"] == 1 for record in study.export().values())
 

@@ -17,7 +17,9 @@ def test_each_answer_records_the_guideline_it_followed(study):
     for _ in range(2):
         assert study.admin.call("PATCH", study.path, guideline="DCIS counts.")["guideline"] == "DCIS counts."
     second = study.answer(study.admin, "yes")["chart"]["record"]
-    assert [study.export()[key]["questions"][0]["reviews"][0]["guideline"] for key in (first, second)] == [
+    assert [
+        study.export()[key]["questions"][0]["reviews"][0]["guideline_version"] for key in (first, second)
+    ] == [
         1,
         2,
     ]

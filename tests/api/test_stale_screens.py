@@ -13,7 +13,7 @@ def test_an_answer_follows_the_guideline_that_was_shown(study):
     assignment = study.take(study.admin)
     study.admin.call("PATCH", study.path, guideline="DCIS counts.")
     answer(study.admin, assignment, answer="yes", guideline_version=1)
-    assert work(study, assignment)["reviews"][0]["guideline"] == 1
+    assert work(study, assignment)["reviews"][0]["guideline_version"] == 1
     handout = study.admin.post(f"{study.path}next/", task="review")
     assert handout["guideline"] == {"version": 2, "wording": "Breast cancer?", "text": "DCIS counts."}
 
@@ -39,7 +39,7 @@ def test_notes_that_an_answer_did_not_see_are_flagged(study):
     study.admin.get(f"assignments/{assignment['id']}/")
     answer(study.admin, assignment, answer="no", note_count=assignment["chart"]["note_count"])
     assert work(study, assignment)["new_notes"]
-    assert [r["key"] for r in study.admin.get(f"{study.path}records/?show=new-notes")["results"]] == [key]
+    assert [r["record"] for r in study.admin.get(f"{study.path}records/?show=new-notes")["results"]] == [key]
     assert "New notes" in study.page("mine/")
     answer(study.admin, assignment, answer="no")
     assert not work(study, assignment)["new_notes"]

@@ -86,6 +86,7 @@ def test_reads_files_as_people_save_them(tmp_path, encoding, ending):
         ("train", b"[" * 5000, "nested too deeply"),
         ("train", b'{"text": "secret' + b"x" * 10_000, "at most 9,000 characters"),
         ("train", b'{"label": true}', '"text" must be given'),
+        ("train", b'{"id": "1", "notes": [{"text": "secret"}]}', "a project's export"),
         ("train", b'{"text": "secret"}', '"label" is missing'),
         ("train", b'{"text": "a", "label": "secret"}', '"label" must be'),
         ("train", b'{"text": "secret", "label": true, "spans": [0, 3]}', "pairs"),
