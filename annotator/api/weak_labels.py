@@ -2,6 +2,7 @@
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -36,6 +37,7 @@ class EstimateSerializer(serializers.Serializer):
     expected_positives = serializers.IntegerField(help_text="In all records.")
     examples = ExcerptSerializer(many=True)
     ignored = ExcerptSerializer(many=True, help_text="Negated and family mentions that did not count.")
+    common_codes = serializers.ListField(child=serializers.CharField(), help_text="In the sample.")
 
 
 def _rule(request: Request, pk: int) -> LabelRule:
@@ -52,6 +54,14 @@ class WeakLabelPreview(APIView):
 
 
 class WeakLabels(APIView):
+    @extend_schema(responses=LabelRuleSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The rule in force; 404 if there is none. Admins."""
+        rule = access.as_admin(request, Question, pk).label_rule
+        if rule is None:
+            raise NotFound("The question has no weak labels yet.")
+        return Response(LabelRuleSerializer(rule).data)
+
     @extend_schema(request=LabelRuleSerializer, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Label every record by this rule, as a job. Later imports follow it too. Admins."""

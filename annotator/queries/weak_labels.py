@@ -1,5 +1,6 @@
 """What a label rule says of a record, and of a sample before it is saved."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
@@ -41,6 +42,11 @@ class Estimate:
     unlabelled: int = 0
     examples: list[Excerpt] = field(default_factory=list)
     ignored: list[Excerpt] = field(default_factory=list)
+    codes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def common_codes(self) -> list[str]:
+        return [code for code, _ in self.codes.most_common(PREVIEW_EXAMPLES)]
 
     @property
     def expected_positives(self) -> int:
@@ -101,6 +107,7 @@ def estimate(rule: LabelRule) -> Estimate:
     for case, notes in chain.from_iterable(with_notes(rule.question, sample, text=reads_text(rule))):
         verdict = judge(case, notes)
         result.sampled += 1
+        result.codes.update(case.document.codes)
         result.positives += verdict.label is True
         result.unlabelled += verdict.label is None
         if verdict.label and len(result.examples) < PREVIEW_EXAMPLES:

@@ -15,6 +15,7 @@ import { excerptList } from "./excerpts.js";
  * @property {number} expected_positives
  * @property {Excerpt[]} examples
  * @property {Excerpt[]} ignored
+ * @property {string[]} common_codes
  */
 
 findAll("#rule", HTMLFormElement).forEach(setUp);
@@ -29,7 +30,12 @@ function setUp(form) {
     const estimate = await call("POST", form.dataset.preview ?? "", rule);
     if (JSON.stringify(rule) !== JSON.stringify(valuesOf(form))) return;
     output.replaceChildren(
-      element("p", { className: "notice good" }, summary(estimate)),
+      element(
+        "p",
+        { className: "notice good" },
+        summary(estimate),
+        rule.source === "codes" && codeHint(estimate),
+      ),
       ...excerpts("Examples", estimate.examples),
       ...excerpts("Ignored as negated or about family", estimate.ignored),
     );
@@ -58,6 +64,14 @@ function summary({ records, sampled, positives, unlabelled, expected_positives }
   const blank = unlabelled ? ` ${Math.ceil((100 * unlabelled) / sampled)}% would have no label.` : "";
   const oneClass = positives === 0 || positives + unlabelled === sampled;
   return found + blank + (oneClass ? " Training needs both positive and negative records." : "");
+}
+
+/** @param {Estimate} estimate the cohort may be coded in another system than the pattern */
+function codeHint({ positives, common_codes }) {
+  if (positives) return "";
+  return common_codes.length
+    ? ` The commonest codes here are ${common_codes.join(", ")}.`
+    : " None of these records has a billing code.";
 }
 
 /**

@@ -36,6 +36,13 @@ def test_the_preview_shows_examples_and_saves_nothing(study):
     assert all(e["before"].endswith("ductal ") and is_positive(e["record"]) for e in preview["examples"])
     assert {e["before"][-11:] for e in preview["ignored"]} == {"mother had "}
     assert len(study.weak_positives()) == 16
+    assert study.admin.get(f"{study.path}weak-labels/")["pattern"] == "I10"
+
+
+def test_a_pattern_that_matches_nothing_is_shown_the_commonest_codes(empty):
+    empty.add(cohort())
+    preview = empty.admin.post(f"{empty.path}weak-labels/preview/", source="codes", pattern="R73.03")
+    assert (preview["positives"], preview["common_codes"][0]) == (0, "I10")
 
 
 def test_the_preview_of_a_large_cohort_scales_up_a_sample(empty, monkeypatch):
