@@ -40,9 +40,19 @@ def test_hasty_and_held_keys_label_no_record_unseen(start):
 
 def test_a_word_typed_by_mistake_answers_one_record_and_says_so(start):
     review = start()
-    review.page.keyboard.type("nsesuesxyn", delay=120)
-    expect(review.page.locator("#last-answer")).to_have_text("Record before: no")
-    expect_saved(review.page)
+    page = review.page
+    # A stopped clock, so that a slow machine cannot turn the gap between two letters into a pause.
+    page.clock.install()
+    page.reload()
+    wait_until_read(page)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    review.press("n", done=1)
+    for letter in "sesuesxyn":
+        page.clock.run_for(150)
+        page.keyboard.press(letter)
+    page.clock.resume()
+    expect(page.locator("#last-answer")).to_have_text("Record before: no")
+    expect_saved(page)
     assert review.answers() == {review.first: ["no"]}
     assert not any(work["underlinings"] or work["rejections"] for work in review.work().values())
 
