@@ -32,7 +32,6 @@ class Scope(NamedTuple):
 _Mention = tuple[int, int, Cue]
 
 
-_PHRASES = Phrases(CUES.keys() - {";"})
 _ANSWER_ENDS = re.compile(r"\s*(?:[.,;]|$)")
 # Breaks that punctuation makes, which a list of phrases cannot hold.
 # Opening with one set of characters lets the engine skip over letters.
@@ -60,7 +59,7 @@ def scopes(
     sentences = sentence_spans(text) if sentences is None else sentences
     found = [Scope(start, end, "family") for start, end in family_sections(folded, sentences)]
     searched = sentences if around is None else _touched(sentences, around)
-    for sentence, places in _PHRASES.within(folded, searched):
+    for sentence, places in _cue_phrases().within(folded, searched):
         mentions = [_mention(folded, start, end, sentence) for start, end in places]
         found.extend(_sentence_scopes(folded, sentence, mentions))
     return _merged(found)
@@ -79,6 +78,11 @@ def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
         elif scope.start < start - LONGEST_SENTENCE:
             break
     return tuple(tag for tag in TAGS if tag in tags)
+
+
+@cache
+def _cue_phrases() -> Phrases:
+    return Phrases(CUES.keys() - {";"})
 
 
 def _touched(sentences: list[Span], spans: Iterable[Span]) -> list[Span]:
