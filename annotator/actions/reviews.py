@@ -68,7 +68,7 @@ def give_answer(
 def save_draft(assignment: Assignment, **fields: Any) -> None:
     """Keep what was typed beside the answer buttons. The browser must not, as it may quote a note."""
     draft, last = _draft(assignment.case.question, **fields), assignment.reviews.last()
-    is_as_answered = _has(last, draft | {"event_date": fields.get("event_date")})
+    is_as_answered = last and _has(last, draft | {"event_date": fields.get("event_date")})
     Assignment.objects.filter(pk=assignment.pk).update(draft=None if is_as_answered else draft)
     audit(assignment.user, assignment.case.question.project_id, "record.draft", record=assignment.case_id)
 
@@ -96,8 +96,8 @@ def _draft(
     }
 
 
-def _has(review: Review | None, content: dict[str, Any]) -> bool:
-    return review is not None and all(getattr(review, name) == value for name, value in content.items())
+def _has(review: Review, content: dict[str, Any]) -> bool:
+    return all(getattr(review, name) == value for name, value in content.items())
 
 
 def _check_turn(assignment: Assignment) -> None:

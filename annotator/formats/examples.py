@@ -7,6 +7,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, TypeVar
 
+from annotator.formats.reading.json_rows import is_record
 from modeling.errors import Refusal
 from modeling.highlighting import Example
 from modeling.text.words import Span
@@ -84,7 +85,7 @@ def request_in(row: Row) -> Request:
 
 
 def text_in(row: Row) -> str:
-    if "text" not in row and isinstance(row.get("notes"), list):
+    if is_record(row):
         raise Refusal('this is a project\'s export, with "notes". Give each record\'s whole "text" instead.')
     if not isinstance(row.get("text"), str):
         raise Refusal('"text" must be given, as a string.')
