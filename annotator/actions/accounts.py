@@ -12,9 +12,9 @@ from django.utils import timezone
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.actions.projects import grant
+from annotator.errors import Refusal
 from annotator.formats.cells import storable
 from annotator.models import ApiToken, Invitation, Project, Role, User
-from modeling.errors import Refusal
 
 INVITATION_LIFE = timedelta(days=7)
 

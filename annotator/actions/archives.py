@@ -24,11 +24,11 @@ from annotator.actions.tables import (
     stored_fields,
     visible_rows,
 )
+from annotator.errors import Refusal
 from annotator.formats.archive import Json, open_archive, write_archive
 from annotator.formats.archive_upgrades import Tables, upgraded
 from annotator.formats.writing.streams import blocks_of
 from annotator.models import Import, OriginalChunk, OriginalFile, Project, Question, User
-from modeling.errors import Refusal
 
 # Each after those that it refers to, with its way to the project.
 TABLES: dict[type[Model], str] = {

@@ -11,9 +11,9 @@ from django.db.migrations.loader import MigrationLoader
 
 from annotator.actions.audit import audit
 from annotator.actions.tables import all_or_nothing, insert, rows_of, snapshot, visible_rows
+from annotator.errors import Refusal
 from annotator.formats.archive import Json, is_archive, open_archive, write_archive
 from annotator.models import Project, User
-from modeling.errors import Refusal
 
 APP = "annotator"
 # What is only passing through.

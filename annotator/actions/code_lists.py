@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from annotator.actions.cases import update_cases
 from annotator.actions.entries import rank
 from annotator.actions.weak_labels import Labels
+from annotator.errors import Refusal, concerning
 from annotator.formats import limits
 from annotator.models import Question, Underlining
 from annotator.queries.codes import code_list
 from annotator.queries.work import values_given
-from modeling.errors import Refusal, concerning
 from modeling.forms.answer_types import Codes
 from modeling.text.billing_codes import split_system
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.settling import BATCH, settle
+from annotator.errors import Refusal
 from annotator.models import (
     WAITING,
     Case,
@@ -25,7 +26,6 @@ from annotator.models import (
 from annotator.models.questions import new_seed
 from annotator.queries.delegating.audits import results_of, unread_in_audit
 from annotator.queries.delegating.offers import USUAL_ERROR, USUAL_RECALL, Offer, offers_of
-from modeling.errors import Refusal
 from modeling.statistics.certification import draw_audit
 
 

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import take_turn_to_change
+from annotator.errors import Refusal
 from annotator.models import Assignment, DismissedSentence, Document, Note, User
 from annotator.queries.scope import notes_in_scope
-from modeling.errors import Refusal
 from modeling.suggesting import sentence_key
 from modeling.text.sentences import sentence_spans
 

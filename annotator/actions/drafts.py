@@ -9,9 +9,9 @@ from django.db import transaction
 
 from annotator.actions.locks import take_turn_to_change
 from annotator.actions.readings import audit_reading
+from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Question, Reading, Review
 from annotator.queries.sheets import Sheet
-from modeling.errors import Conflict, Refusal
 from modeling.forms.answer_types import Value
 
 

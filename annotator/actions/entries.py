@@ -12,10 +12,10 @@ from annotator.actions.audit import audit
 from annotator.actions.delegations import reclaim
 from annotator.actions.locks import take_turn_to_change
 from annotator.actions.settling import settle
+from annotator.errors import Refusal
 from annotator.models import WAITING, Case, Delegation, Entry, Form, Question, Role, Status, Task, User
 from annotator.queries import queues
 from annotator.queries.facts import OutsideFacts
-from modeling.errors import Refusal
 
 
 def open_entries(form: Form) -> None:

@@ -11,8 +11,8 @@ from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.actions.originals import chunks_in_batches
 from annotator.actions.reports import disclose_erasure
+from annotator.errors import Refusal
 from annotator.models import Case, Document, Erasure, ImportProblem, Job, OriginalFile, Project, User
-from modeling.errors import Refusal
 
 PURGE_BATCH = 50
 

@@ -7,11 +7,11 @@ from django.db import transaction
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
+from annotator.errors import Refusal
 from annotator.models import Job, Question, User
 from annotator.queries.coded_reports import coded_reports
 from annotator.queries.codes import code_list
 from modeling import coding
-from modeling.errors import Refusal
 
 
 @transaction.atomic

@@ -9,12 +9,12 @@ from annotator.actions import jobs
 from annotator.actions.archives import archive_bytes
 from annotator.actions.audit import audit
 from annotator.actions.files import read_chunks, write_chunks
+from annotator.errors import Refusal
 from annotator.formats import exports as formats
 from annotator.models import Export, Form, Job, Project, User
 from annotator.queries.blinding import withheld_from
 from annotator.queries.exports import study_for_export
 from annotator.queries.work import HAS_WORK
-from modeling.errors import Refusal
 from modeling.highlighting import Progress
 
 

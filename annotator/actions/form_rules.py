@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Mapping
 
+from annotator.errors import Refusal, concerning
 from annotator.models import Form, Project, Question
 from annotator.queries.covariates import column_names
 from annotator.queries.facts import names_in
-from modeling.errors import Refusal, concerning
 from modeling.forms import conditions
 from modeling.text import query
 

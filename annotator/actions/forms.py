@@ -16,10 +16,10 @@ from annotator.actions.form_rules import NAME, check_forms, check_names_exist, u
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.reports import keep_reports
 from annotator.actions.settling import settle
+from annotator.errors import Refusal
 from annotator.models import CachedSuggestions, Form, Job, Note, Project, Question, User
 from annotator.queries.covariates import column_names
 from annotator.queries.work import has_been_read
-from modeling.errors import Refusal
 
 
 @transaction.atomic

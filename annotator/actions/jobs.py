@@ -13,9 +13,9 @@ from django.utils import timezone
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.celery import RUN_JOB, app
+from annotator.errors import Refusal
 from annotator.models import Job, Project, Question, User, Worker
 from annotator.queries.jobs import SILENCE
-from modeling.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 from django.db.models import Model
 
+from annotator.errors import Refusal
 from annotator.models import Form
-from modeling.errors import Refusal
 
 
 def lock(row: Model) -> None:

@@ -6,8 +6,8 @@ from django.db import IntegrityError, transaction
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
+from annotator.errors import Refusal
 from annotator.models import Entry, Invitation, Membership, Project, Reading, Role, User
-from modeling.errors import Refusal
 
 
 @transaction.atomic

@@ -15,10 +15,10 @@ from annotator.actions.entries import open_cases, rank
 from annotator.actions.forms import change_form, create_form, free_name, take_turn_to_edit
 from annotator.actions.locks import lock
 from annotator.actions.settling import settle
+from annotator.errors import Refusal, concerning
 from annotator.models import Delegation, Form, Job, Project, Question, User
 from annotator.queries.codes import unlisted_codes
 from annotator.queries.work import has_answers, has_been_read, is_type_fixed, values_given
-from modeling.errors import Refusal, concerning
 from modeling.forms.answer_types import Codes
 
 # A change to any of these may change which questions are asked of a record, or its results.

@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
+from annotator.errors import Refusal
 from annotator.models import Assignment, Case, Entry, Form, Question, Reading, Task, User
 from annotator.queries import queues
 from annotator.queries.evidence import highlights_of
 from annotator.queries.sheets import Sheet
 from annotator.queries.suggester_questions import shows_suggestions
-from modeling.errors import Refusal
 
 LEASE = timedelta(minutes=10)
 

@@ -1,9 +1,9 @@
 """Offering related terms, which shows words from the notes and so is audited as a search."""
 
 from annotator.actions.audit import audit
+from annotator.errors import Refusal, concerning
 from annotator.models import Form, Project, User
 from annotator.queries.related_terms import RelatedTerms, related_terms
-from modeling.errors import Refusal, concerning
 from modeling.text import query
 from modeling.text.query_editing import quoted
 

@@ -13,11 +13,11 @@ from annotator.actions.drafts import checked_values, drop_answered_drafts
 from annotator.actions.locks import take_turn_to_change
 from annotator.actions.readings import audit_reading, finish_assignment, finish_reading, notes_seen
 from annotator.actions.settling import settle
+from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Guideline, Missing, Reading, Review, Task
 from annotator.queries.scope import notes_in_scope
 from annotator.queries.sheets import Line, Sheet
 from annotator.queries.status import latest
-from modeling.errors import Conflict, Refusal
 from modeling.forms.answer_types import Value, answer_type
 
 

@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock, take_turn_to_change
+from annotator.errors import Refusal, concerning
 from annotator.models import AnswerSource, Job, ProposedAnswer, Question, User
 from annotator.queries.scope import ids_of, with_notes
-from modeling.errors import Refusal, concerning
 from modeling.forms.answer_types import Value
 from modeling.text import query
 

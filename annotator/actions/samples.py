@@ -6,10 +6,10 @@ from annotator.actions.audit import audit
 from annotator.actions.cases import update_cases
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.settling import settle
+from annotator.errors import Refusal
 from annotator.models import WAITING, Case, Delegation, Question, Sample, User
 from annotator.models.forms import new_seed
 from annotator.queries.study.frames import smallest_sample, strata_for
-from modeling.errors import Refusal
 from modeling.statistics.accuracy import allocate, draw
 
 

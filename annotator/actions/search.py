@@ -3,11 +3,11 @@
 from django.db.models import QuerySet
 
 from annotator.actions.audit import audit
+from annotator.errors import Refusal
 from annotator.models import Case, Form, Question, User
 from annotator.queries.form_records import list_entries
 from annotator.queries.records import list_records
 from annotator.queries.search import Findings, search_ids, search_notes
-from modeling.errors import Refusal
 
 
 def search_question(

@@ -12,8 +12,8 @@ from django.utils.http import urlsafe_base64_encode
 from annotator.actions.accounts import digest_of
 from annotator.actions.audit import audit
 from annotator.actions.projects import withdraw_invitations_of
+from annotator.errors import Refusal
 from annotator.models import Entry, SignInAttempt, User
-from modeling.errors import Refusal
 
 MOST_ATTEMPTS = 10
 WINDOW = timedelta(minutes=15)

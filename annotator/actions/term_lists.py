@@ -4,8 +4,8 @@ from django.db import transaction
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
+from annotator.errors import Refusal
 from annotator.models import TermList, User
-from modeling.errors import Refusal
 from modeling.text.query import parse
 
 MOST_LISTS = 12

@@ -11,9 +11,9 @@ from annotator.actions import jobs
 from annotator.actions.audit import audit
 from annotator.actions.highlights import activate
 from annotator.actions.learning import coder, highlighter
+from annotator.errors import Refusal
 from annotator.models import Job, Question, TrainedModel, User
 from annotator.queries.news import answered_since
-from modeling.errors import Refusal
 
 LEARNERS = {"highlighter": highlighter, "coder": coder}
 

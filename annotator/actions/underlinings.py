@@ -9,9 +9,9 @@ from django.utils import timezone
 from annotator.actions.audit import audit
 from annotator.actions.locks import take_turn_to_change
 from annotator.actions.readings import finish_assignment, finish_reading, notes_seen
+from annotator.errors import Refusal
 from annotator.models import Assignment, Mark, Note, Rejection, Task, Underlining
 from annotator.queries.scope import notes_in_scope
-from modeling.errors import Refusal
 
 
 class Place(TypedDict):

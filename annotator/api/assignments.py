@@ -21,11 +21,11 @@ from annotator.api.charts import (
     ReviewSerializer,
 )
 from annotator.api.parsing import Count, valid
+from annotator.errors import Refusal
 from annotator.models import Assignment, Missing, Question, Reading, Task
 from annotator.queries import queues
 from annotator.queries.charts import chart_of
 from annotator.queries.evidence import evidence_for_reader, marks_of
-from modeling.errors import Refusal
 
 MAX_CHANGES = 10_000
 LABELS = {"yes": True, "no": False, "unsure": None}

@@ -21,9 +21,9 @@ from annotator.actions.importing.imports import describe
 from annotator.api.downloads import Download, csv_attachment
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import BoundedJSONParser, Count, valid
+from annotator.errors import Refusal
 from annotator.formats import notes
 from annotator.models import Import, Project, Upload
-from modeling.errors import Refusal
 
 
 class UploadSerializer(serializers.Serializer):

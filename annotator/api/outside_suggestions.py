@@ -10,10 +10,10 @@ from annotator import access
 from annotator.actions.importing import uploads
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Number, valid
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.models import Form, Project
 from annotator.queries.outside_scores import scored_sources
-from modeling.errors import Refusal
 
 MOST_SUGGESTIONS = 20_000
 

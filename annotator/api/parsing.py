@@ -14,7 +14,7 @@ from rest_framework import exceptions, parsers, serializers
 from rest_framework.response import Response
 
 from annotator.api.bounds import MAX_VALUES, abridged, bound_collections, has_too_many_values
-from modeling.errors import Conflict, Refusal
+from annotator.errors import Conflict, FieldRefusal, Refusal
 
 MAX_INTEGER = 2**31 - 1
 
@@ -62,7 +62,7 @@ def answer_error(error: Exception, context: Any) -> Response | None:
 
     if isinstance(error, Refusal):
         detail = abridged(str(error))
-        cause = {"fields": {error.field: [detail]}} if error.field else {}
+        cause = {"fields": {error.field: [detail]}} if isinstance(error, FieldRefusal) else {}
         return Response({"detail": detail, **cause}, status=409 if isinstance(error, Conflict) else 400)
     if isinstance(error, RequestDataTooBig):
         return Response(

@@ -10,8 +10,8 @@ from annotator import access
 from annotator.actions.related_terms import find_related_terms
 from annotator.api.parsing import Count, valid
 from annotator.api.weak_labels import ExcerptSerializer
+from annotator.errors import Refusal
 from annotator.models import Project
-from modeling.errors import Refusal
 from modeling.related_terms import Relation
 from modeling.text.query_syntax import MAX_TERM_LENGTH
 

@@ -10,10 +10,10 @@ from rest_framework.views import APIView
 from annotator import access
 from annotator.actions import forms, samples
 from annotator.api.parsing import Count, valid
+from annotator.errors import Refusal
 from annotator.models import Form, Question, Sample
 from annotator.queries.study.form_report import form_figures
 from annotator.queries.study.report import figures_of
-from modeling.errors import Refusal
 
 
 class SampleSerializer(serializers.ModelSerializer):

@@ -10,9 +10,9 @@ from datetime import date
 from pathlib import Path
 from typing import IO
 
+from annotator.errors import Refusal
 from annotator.formats.archive_upgrades import Json, current_version
 from annotator.formats.reading.files import check_size
-from modeling.errors import Refusal
 
 HEADER = "chartlight-archive.json"
 # A row holds a whole model.

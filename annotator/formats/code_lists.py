@@ -2,9 +2,9 @@
 
 import re
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.columns import fold
-from modeling.errors import Refusal
 from modeling.text.billing_codes import PREFIX
 
 # A tab always ends the code. Otherwise a first word with a digit is one, as in "486 Pneumonia, unspecified",

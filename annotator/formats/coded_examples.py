@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.examples import Row, read_lines, request_in, spans_in, text_in
 from modeling.coding import CodedReport, Report, majority
 from modeling.coding.systems import normal_code
-from modeling.errors import Refusal
 
 MOST_SECTIONS = 200
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from annotator.errors import Refusal
 from annotator.formats.cells import storable
-from modeling.errors import Refusal
 
 _NAMES_SHOWN = 10
 

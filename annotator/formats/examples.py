@@ -7,8 +7,8 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, TypeVar
 
+from annotator.errors import Refusal
 from annotator.formats.reading.json_rows import is_record
-from modeling.errors import Refusal
 from modeling.highlighting import Example
 from modeling.text.words import Span
 

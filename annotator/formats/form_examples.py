@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from annotator.errors import Refusal
 from annotator.formats.examples import Row, read_lines, request_in, text_in
 from annotator.formats.notes import Dictionary, Options, read_notes
 from annotator.formats.reading.dictionary_fields import Field
 from annotator.formats.reading.items import Problem
-from modeling.errors import Refusal
 from modeling.forms import conditions
 from modeling.forms.answer_types import AnswerType, Value
 from modeling.suggesting import Asked, Note, Record

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from annotator.errors import Refusal
 from annotator.formats.cells import storable
 from annotator.formats.columns import FIELDS, find_column
 from annotator.formats.extraction import previewing
@@ -17,7 +18,6 @@ from annotator.formats.reading.previews import Preview, combined, described, pre
 from annotator.formats.reading.rows import Format
 from annotator.formats.reading.sources import Source
 from annotator.formats.reading.suggestion_rows import SuggestionRow, SuggestionTable
-from modeling.errors import Refusal
 
 __all__ = [
     "CHOICES",

@@ -8,10 +8,10 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 from annotator.actions import experiments, exports, highlights, jobs, rules, training, weak_labels
 from annotator.actions.importing import undoing, uploads
 from annotator.celery import RUN_JOB, app
+from annotator.errors import Refusal
 from annotator.jobs.pulse import pulsing, surviving_outage
 from annotator.models import Job
 from annotator.queries.disk import full_disk_behind
-from modeling.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

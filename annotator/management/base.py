@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
+from annotator.errors import Refusal
 from annotator.queries.disk import full_disk_behind
-from modeling.errors import Refusal
 
 
 class chartlight(CommandError):

@@ -6,8 +6,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 
 from annotator.actions.accounts import invite_first_admin
+from annotator.errors import Refusal
 from annotator.home import make_home
-from modeling.errors import Refusal
 
 
 def migrate() -> None:

@@ -4,8 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from pathlib import Path
 
+from annotator.errors import Refusal
 from annotator.management.base import PlainCommand
-from modeling.errors import Refusal
 from modeling.methods import Method
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.models import Entry, Note
 from annotator.queries.scope import notes_in_scope
-from modeling.errors import Refusal
 from modeling.text import query
 
 MOST_HITS = 2000

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from annotator.errors import Refusal
 from annotator.models import Question
-from modeling.errors import Refusal
 from modeling.forms.answer_types import Codes
 
 

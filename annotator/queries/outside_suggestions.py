@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import F, QuerySet
 
+from annotator.errors import Refusal
 from annotator.models import AnswerSource, Note, ProposedAnswer
 from annotator.queries.charts import Json
 from annotator.queries.sheets import Line
-from modeling.errors import Refusal
 from modeling.forms.answer_types import AnswerType, Value
 
 NOT_FOUND, NO_QUOTE = "not_found", "no_quote"

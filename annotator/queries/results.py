@@ -9,9 +9,9 @@ from typing import Any
 from django.db import models
 from django.db.models.functions import Cast, Coalesce, Concat
 
+from annotator.errors import Refusal
 from annotator.models import UNSETTLED, Case, Form, Missing, Question, Status
 from annotator.queries.delegating.estimates import Estimates, estimates_of
-from modeling.errors import Refusal
 from modeling.forms import summaries
 from modeling.forms.summaries import Bar, Summary, Tally
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
 
+from annotator.errors import Refusal
 from annotator.formats.cells import LABELS
 from annotator.models import Case, LabelRule, Note, Question
 from annotator.queries.covariates import column_names
 from annotator.queries.scope import with_notes
-from modeling.errors import Refusal
 from modeling.text import code_patterns, query
 
 PREVIEW_RECORDS = 5000

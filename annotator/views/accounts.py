@@ -16,8 +16,8 @@ from django.urls import reverse_lazy
 from annotator import access
 from annotator.actions import accounts, signing_in
 from annotator.actions.audit import audit
+from annotator.errors import Refusal
 from annotator.models import Project, User
-from modeling.errors import Refusal
 
 
 class SignInForm(AuthenticationForm):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.models import Project, Question
 from annotator.queries.building import column_values
 from annotator.queries.covariates import column_names
-from modeling.errors import Refusal
 from modeling.forms import conditions
 
 _SIGNS = {"=": "is", "<>": "is not", "<=": "≤", ">=": "≥"}

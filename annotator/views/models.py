@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from annotator import access
 from annotator.actions.audit import audit
+from annotator.errors import Refusal
 from annotator.models import Job, Question, TrainedModel
 from annotator.queries.agreement import agreements, underliners
 from annotator.queries.examples import count_training
@@ -13,7 +14,6 @@ from annotator.queries.news import news_of
 from annotator.views.coders import coder_context
 from annotator.views.pages import last_job, project_page
 from modeling import highlighting
-from modeling.errors import Refusal
 
 WORDS_SHOWN = 24
 

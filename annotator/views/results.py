@@ -11,12 +11,12 @@ from django.urls import reverse
 
 from annotator import access
 from annotator.actions.listing import list_answers
+from annotator.errors import Refusal
 from annotator.models import Form, Question, Status
 from annotator.queries.delegating.consequences import Consequences, count_excluded
 from annotator.queries.form_records import STAGES, UNFINISHED_STAGES, count_stages, may_gain_records
 from annotator.queries.results import WITH_VALUE, Result, in_words, results_of, select
 from annotator.views.pages import ROWS_ON_A_PAGE, project_page
-from modeling.errors import Refusal
 from modeling.forms.summaries import Bar
 
 

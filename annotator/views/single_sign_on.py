@@ -16,8 +16,8 @@ from django.urls import reverse
 from annotator import access
 from annotator.actions import accounts, signing_in
 from annotator.actions.audit import audit
+from annotator.errors import Refusal
 from annotator.models import User
-from modeling.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from annotator.actions.forms import create_form
 from annotator.actions.importing.dictionary_plan import PARTS, Step, parts_of, plan_dictionary
 from annotator.actions.importing.problems import Problems
 from annotator.actions.questions import add_questions, change_question
+from annotator.errors import Refusal
 from annotator.formats.notes import Dictionary
 from annotator.models import Form, Import, Question, User
-from modeling.errors import Refusal
 
 
 def store_dictionary(user: User | None, record: Import, dictionary: Dictionary, problems: Problems) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotator.actions import form_rules
+from annotator.errors import Refusal
 from annotator.formats.cells import BadRow
 from annotator.formats.notes import Dictionary, Problem
 from annotator.formats.reading.dictionary import LEFT_OUT, condition_dropped, without_condition
@@ -12,7 +13,6 @@ from annotator.formats.reading.dictionary_columns import COLUMNS
 from annotator.formats.reading.dictionary_fields import Field, read_field
 from annotator.models import Form, Project, Question
 from annotator.queries.covariates import column_names
-from modeling.errors import Refusal
 from modeling.forms import conditions
 
 # What a revised dictionary can change of a question, as messages call it. Its type goes with its options.

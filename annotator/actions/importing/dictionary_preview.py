@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from annotator.actions.importing.dictionary_plan import PARTS, Step, plan_dictionary
+from annotator.errors import Refusal
 from annotator.formats.notes import Dictionary, Preview
 from annotator.formats.reading.previews import FormPreview, QuestionPreview, described
 from annotator.models import Project
-from modeling.errors import Refusal
 from modeling.forms.answer_types import AnswerType
 
 CHOICES_SHOWN = 8

@@ -30,10 +30,10 @@ from annotator.actions.importing.work import (
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.originals import chunks_in_batches
 from annotator.actions.weak_labels import relabel
+from annotator.errors import Refusal
 from annotator.formats.archive import is_archive
 from annotator.formats.notes import Content, NoteRow, Options, Problem, RecordRow, SuggestionTable, read_notes
 from annotator.models import AnswerSource, Document, Import, Job, Note, Project, Question
-from modeling.errors import Refusal
 
 
 def import_file(run: jobs.Run, name: str, path: Path, options: Options) -> str:

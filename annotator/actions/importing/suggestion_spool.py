@@ -8,10 +8,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from annotator.actions.importing.record_rows import Subject
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.notes import SuggestionRow
 from annotator.models import Question
-from modeling.errors import Refusal
 from modeling.forms.answer_types import Value
 
 

@@ -15,13 +15,13 @@ from annotator.actions.importing.problems import Problems
 from annotator.actions.importing.record_rows import RecordFinder
 from annotator.actions.importing.suggestion_spool import Spool, Suggested
 from annotator.actions.locks import lock
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow, storable
 from annotator.formats.notes import Options, Problem, SuggestionTable
 from annotator.models import AnswerSource, Case, Entry, Import, Note, ProposedAnswer
 from annotator.queries.batches import batched
 from annotator.queries.scope import entries_with_notes
-from modeling.errors import Refusal
 from modeling.text.quotes import QuoteFinder
 
 BATCH = 2000

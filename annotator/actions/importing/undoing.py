@@ -22,6 +22,7 @@ from annotator.actions.importing.undoing_forms import check_questions, forms_cha
 from annotator.actions.importing.withdrawing import set_withdrawn
 from annotator.actions.locks import lock
 from annotator.actions.settling import settle
+from annotator.errors import Refusal
 from annotator.models import (
     Assignment,
     Case,
@@ -42,7 +43,6 @@ from annotator.models import (
 )
 from annotator.queries.codes import unlisted_codes
 from annotator.queries.work import HAS_WORK
-from modeling.errors import Refusal
 
 
 @transaction.atomic

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from annotator.actions import form_rules
 from annotator.actions.audit import audit
 from annotator.actions.questions import change_question
+from annotator.errors import Refusal
 from annotator.models import Assignment, Case, Import, Job, Question, Review, User
-from modeling.errors import Refusal
 
 
 def forms_changed_by(record: Import) -> set[int]:

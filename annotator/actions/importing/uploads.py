@@ -21,12 +21,12 @@ from annotator.actions.files import CHUNK_BYTES, read_chunks, write_chunks
 from annotator.actions.importing.answers import variables_of
 from annotator.actions.importing.dictionary_preview import with_forms
 from annotator.actions.importing.imports import import_file
+from annotator.errors import Refusal
 from annotator.formats import notes
 from annotator.formats.archive import is_archive
 from annotator.formats.reading.options import asked_for
 from annotator.formats.writing.streams import blocks_of
 from annotator.models import Job, Project, Question, Upload, User
-from modeling.errors import Refusal
 
 MAX_BYTES = 2**31
 MAX_FILES = 10_000

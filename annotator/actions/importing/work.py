@@ -12,9 +12,9 @@ from annotator.actions.cases import update_cases
 from annotator.actions.importing.facts import Facts
 from annotator.actions.importing.staging import Passes
 from annotator.actions.questions import create_question
+from annotator.errors import Refusal
 from annotator.formats.columns import listed
 from annotator.models import Job, LabelRule, Note, Project, Question, Reading, Task, Underlining
-from modeling.errors import Refusal
 
 UNNAMED_QUESTION = "Is this record a positive?"
 UNNAMED_CODING = "Which codes apply?"

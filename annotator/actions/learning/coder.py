@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.errors import Refusal
 from annotator.models import Question, TrainedModel
 from annotator.queries.coded_reports import count_coded, reports_by_case
 from annotator.queries.codes import code_list
 from modeling import coding
 from modeling.coding.evaluation import check_splits, cross_fit, figures
-from modeling.errors import Refusal
 
 FOLDS = 4
 CLEARLY_WORSE = 0.05

@@ -5,12 +5,12 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.errors import Refusal
 from annotator.models import Question, Status, TrainedModel
 from annotator.queries.agreement import underliners
 from annotator.queries.examples import count_training, trials_for
 from annotator.queries.weak_labels import query_terms
 from modeling import highlighting
-from modeling.errors import Refusal
 from modeling.highlighting.evaluation.assessment import Assessment, assess
 from modeling.highlighting.evaluation.comparison import setbacks
 from modeling.highlighting.evaluation.holdout import Outcome, Trial, judge

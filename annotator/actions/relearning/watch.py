@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from annotator.actions.relearning import versions
 from annotator.actions.relearning.applying import Application
+from annotator.errors import Refusal
 from annotator.models import AuditEvent, Form, Job, Relearning
 from annotator.queries.suggester_questions import SuggestedQuestions, version_in_use
 from annotator.queries.suggester_state import Backlog
 from modeling import encoder
-from modeling.errors import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 
+from annotator.errors import Refusal
 from annotator.formats.cells import LABELS, as_text, is_null, present, storable
 from annotator.formats.columns import fold
 from annotator.formats.reading.answer_columns import MISSING, SOURCE, TRY, VALUE, AnswerColumns, Variable
 from annotator.formats.reading.dates import DateColumn
 from annotator.formats.reading.options import CHOICE_CELLS, Options, asked_for
 from annotator.formats.reading.rows import Row, Rows
-from modeling.errors import Refusal
 from modeling.forms.answer_types import Date, Given, Value
 
 BLANK = Given(None, "blank")

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import text_of
 from annotator.formats.reading.decoding import read_text, row_too_long
@@ -12,7 +13,6 @@ from annotator.formats.reading.files import File
 from annotator.formats.reading.options import Options
 from annotator.formats.reading.rows import Format, Row, Rows, row_of
 from modeling.coding import majority
-from modeling.errors import Refusal
 
 
 def is_xml(start: str) -> bool:

@@ -9,10 +9,10 @@ from itertools import chain
 
 import charset_normalizer
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow
 from annotator.formats.reading.files import File, Unreadable
-from modeling.errors import Refusal
 
 _UNICODE = ["utf_16", "utf_8"]
 # By the place of a NUL in the first two bytes. No library tells these from padded 8-bit text.

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.reading.decoding import read_text, row_too_long, split_lines
 from annotator.formats.reading.files import File
 from annotator.formats.reading.headers import ROWS_SEARCHED, Line, count_known, find_header, rows_under
 from annotator.formats.reading.options import QUOTES, Options
 from annotator.formats.reading.rows import Rows
-from modeling.errors import Refusal
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|:^~])"?[,;\t]*[\r\n]', re.IGNORECASE)

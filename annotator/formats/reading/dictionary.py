@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow, as_text, is_null, storable
 from annotator.formats.reading.answer_columns import Variable
@@ -10,7 +11,6 @@ from annotator.formats.reading.dictionary_columns import COLUMNS, NEEDED, api_na
 from annotator.formats.reading.dictionary_fields import Field, one_line, plain, read_field
 from annotator.formats.reading.items import Problem
 from annotator.formats.reading.rows import Row
-from modeling.errors import Refusal
 from modeling.forms import conditions
 
 LEFT_OUT = "The field is left out."

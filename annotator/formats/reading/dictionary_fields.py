@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.formats.cells import LABELS, BadRow
 from annotator.formats.reading.markup import html_text
-from modeling.errors import Refusal
 from modeling.forms.answer_types import (
     AnswerType,
     Choice,

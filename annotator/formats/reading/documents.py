@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow
 from annotator.formats.extraction.extracting import check_size, extract
@@ -14,7 +15,6 @@ from annotator.formats.reading.folders import Place, meaning_of_folders, place_o
 from annotator.formats.reading.markup import html_text, rtf_text
 from annotator.formats.reading.options import FOLDERS, Choice, Options
 from annotator.formats.reading.rows import Format, Row, Rows, row_of
-from modeling.errors import Refusal
 
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d-(?:0\d|1[012])-[0-3]\d(?!\d)")
 _TO_TEXT: dict[str, Callable[[str], str]] = {"Text": str, "RTF": rtf_text, "HTML": html_text}

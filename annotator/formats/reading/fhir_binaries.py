@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from annotator.errors import Refusal
 from annotator.formats.cells import BadRow, storable
 from annotator.formats.extraction.extracting import check_size
 from annotator.formats.reading.attachments import from_base64
@@ -16,7 +17,6 @@ from annotator.formats.reading.fhir_references import attachments_of, resources
 from annotator.formats.reading.files import File, Folder
 from annotator.formats.reading.items import Problem
 from annotator.formats.reading.json_values import Json, look_ahead, objects, read_objects, text_at
-from modeling.errors import Refusal
 
 _JSON_NAME = re.compile(r"\.(?:json|ndjson|jsonl)(?:\.gz)?$", re.IGNORECASE)
 _BY_ID = re.compile(r"(?:^|/)Binary/([^/?#]+)(?:/_history/[^/]+)?(?:\?.*)?$")

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, cast
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import storable
 from annotator.formats.extraction.zips import count_files
-from modeling.errors import Refusal
 
 Progress = Callable[[int, int], None]
 

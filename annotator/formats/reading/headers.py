@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.columns import USUAL_NAMES, fold
 from annotator.formats.reading.dictionary_columns import is_dictionary
@@ -13,7 +14,6 @@ from annotator.formats.reading.items import Problem
 from annotator.formats.reading.options import Options
 from annotator.formats.reading.rows import Row, Rows
 from annotator.formats.reading.suggestion_columns import is_suggestions_header
-from modeling.errors import Refusal
 
 ROWS_SEARCHED = 50
 _USUAL = frozenset(map(fold, chain(*USUAL_NAMES.values())))

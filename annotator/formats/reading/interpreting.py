@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache, partial
 
+from annotator.errors import Refusal
 from annotator.formats import cells, limits
 from annotator.formats.cells import BadRow
 from annotator.formats.columns import FIELDS, choose_columns, find_column, fold
@@ -14,7 +15,6 @@ from annotator.formats.reading.dates import DateColumn, time_in
 from annotator.formats.reading.items import Item, NoteRow, Passes, Problem, RecordRow, Retraction, derived_id
 from annotator.formats.reading.options import Options
 from annotator.formats.reading.rows import Row, Rows
-from modeling.errors import Refusal
 
 _EXCEL_CELL_CHARACTERS = 32_767
 _RECORD_FIELDS = ("patient", "id", "note_id", "label", "codes", "index_date")

@@ -10,12 +10,12 @@ from typing import Any
 
 import ijson
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.reading.decoding import read_text, row_too_long, split_lines
 from annotator.formats.reading.files import File
 from annotator.formats.reading.items import Problem
 from annotator.formats.reading.json_repair import as_one_array
-from modeling.errors import Refusal
 
 Json = dict[str, Any]
 

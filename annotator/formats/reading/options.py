@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from modeling.errors import Refusal
+from annotator.errors import Refusal
 
 DateOrder = Literal["dmy", "mdy"]
 OffsetUnit = Literal["code-points", "utf-16", "graphemes"]

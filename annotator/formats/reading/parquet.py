@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.reading.files import File
 from annotator.formats.reading.headers import unique_names
 from annotator.formats.reading.options import Options
 from annotator.formats.reading.rows import Format, Row, Rows
-from modeling.errors import Refusal
 
 # Small, since one stored value can stand for a long note in every row.
 _BATCH_ROWS = 64

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from annotator.errors import Refusal
 from annotator.formats.cells import as_text, storable
 from annotator.formats.reading.dates import has_two_readings
 from annotator.formats.reading.dictionary import Dictionary
@@ -26,7 +27,6 @@ from annotator.formats.reading.rows import Row
 from annotator.formats.reading.sources import Source
 from annotator.formats.reading.suggestion_columns import find_suggestion_columns, record_columns
 from annotator.formats.reading.unused import unused_columns
-from modeling.errors import Refusal
 
 _ROWS = 5
 _CHARACTERS = 200

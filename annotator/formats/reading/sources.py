@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 
+from annotator.errors import Refusal
 from annotator.formats.cells import as_text, present
 from annotator.formats.columns import choose_columns, find_column, list_columns
 from annotator.formats.reading.answer_cells import AnswerReader
@@ -34,7 +35,6 @@ from annotator.formats.reading.suggestion_columns import (
     question_about_suggestions,
 )
 from annotator.formats.reading.suggestion_rows import SuggestionReader, SuggestionTable
-from modeling.errors import Refusal
 
 _START_ROWS = 1_000
 _START_CHARACTERS = 5_000_000

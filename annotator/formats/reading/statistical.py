@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow
 from annotator.formats.columns import choose_columns, find_column
@@ -21,7 +22,6 @@ from annotator.formats.reading.headers import rows_under, unique_names
 from annotator.formats.reading.options import VALUE_LABELS, Options
 from annotator.formats.reading.rows import Format, Rows
 from annotator.formats.reading.statistical_cells import cell_reader, labels_for_weak_label
-from modeling.errors import Refusal
 
 # Enough for a preview.
 FIRST_CHUNK_ROWS = 2_000

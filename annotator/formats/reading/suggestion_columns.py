@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from annotator.errors import Refusal
 from annotator.formats.columns import choose_columns, fold, list_columns
 from annotator.formats.reading.answer_columns import Variable
 from annotator.formats.reading.options import SUGGESTIONS, Options
-from modeling.errors import Refusal
 
 # Where a file has several, the earlier name wins. docs/outside-suggestions.md lists the same names.
 NAMES = {

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow, as_text, present, read_codes, storable
 from annotator.formats.columns import fold, list_columns
@@ -19,7 +20,6 @@ from annotator.formats.reading.items import Problem, RecordRow
 from annotator.formats.reading.options import Options
 from annotator.formats.reading.rows import Row, Rows, row_of
 from annotator.formats.reading.suggestion_columns import SuggestionColumns, VariableNames, record_columns
-from modeling.errors import Refusal
 from modeling.forms.answer_types import Codes, Value
 
 _NOTHING_FOUND = re.compile(

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import as_text, storable
 from annotator.formats.columns import choose_columns, find_column
@@ -19,7 +20,6 @@ from annotator.formats.reading.items import Problem
 from annotator.formats.reading.options import SHEET, Options
 from annotator.formats.reading.rows import Format, Rows
 from annotator.formats.reading.suggestion_columns import is_suggestions_header
-from modeling.errors import Refusal
 
 _SHEET_ROWS = 1 << 20
 _ZEROS = re.compile(r"(0{1,30})(?:\.(0{1,15}))?")

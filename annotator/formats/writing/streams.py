@@ -10,8 +10,8 @@ from collections import UserString
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
+from annotator.errors import Refusal
 from annotator.formats import limits
-from modeling.errors import Refusal
 
 Json = dict[str, Any]
 Cells = list[Any]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from annotator.actions.backups import back_up
+from annotator.errors import Refusal
 from annotator.management.base import PlainCommand
 from annotator.management.database import require_schema
-from modeling.errors import Refusal
 
 
 class Command(PlainCommand):

@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.formats.coded_examples import read_coded, read_reports
 from annotator.management.training import TrainingCommand, add_training_options, check_output, given_settings
 from modeling import coding
 from modeling.coding import systems
-from modeling.errors import Refusal
 
 _REPORTS_AT_ONCE = 200
 

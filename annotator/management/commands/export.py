@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotator.actions.exports import FORMATS, export, form_called
+from annotator.errors import Refusal
 from annotator.management.base import PlainCommand
 from annotator.management.database import migrate
 from annotator.models import Project
 from annotator.queries.exports import count_export, describe_forms, redcap_warnings
-from modeling.errors import Refusal
 
 
 class Command(PlainCommand):

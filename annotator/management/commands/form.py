@@ -3,10 +3,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.formats.form_examples import questions_of, read_answered, read_form, read_unanswered
 from annotator.management.training import TrainingCommand, check_output
 from modeling import encoder, suggesting
-from modeling.errors import Refusal
 from modeling.suggesting import Record, Suggestion
 from modeling.suggesting.sampling import batches, for_training
 

@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.formats.examples import read_requests
 from annotator.management.base import PlainCommand
-from modeling.errors import Refusal
 from modeling.highlighting import loads
 
 

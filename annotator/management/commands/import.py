@@ -15,6 +15,7 @@ from annotator.actions.importing.imports import discard_abandoned, import_file
 from annotator.actions.importing.work import UNNAMED_CODING, question_named
 from annotator.actions.projects import create_project
 from annotator.actions.questions import create_question
+from annotator.errors import Refusal
 from annotator.formats import notes
 from annotator.formats.archive import is_archive
 from annotator.formats.cells import storable
@@ -23,7 +24,6 @@ from annotator.jobs.runner import execute_here
 from annotator.management.base import PlainCommand
 from annotator.management.database import migrate
 from annotator.models import ImportProblem, Job, Project, Question
-from modeling.errors import Refusal
 
 PROBLEMS_SHOWN = 20
 # After the notes, whose columns a condition may name, come the forms, and then tables, which need both.

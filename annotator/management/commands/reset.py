@@ -6,10 +6,10 @@ from typing import Any
 from django.conf import settings
 
 from annotator.actions.signing_in import reset_path
+from annotator.errors import Refusal
 from annotator.management.base import PlainCommand
 from annotator.management.database import require_schema
 from annotator.models import User
-from modeling.errors import Refusal
 
 
 class Command(PlainCommand):

@@ -11,10 +11,10 @@ from django.conf import settings
 
 from annotator.actions.importing.uploads import MAX_BYTES
 from annotator.demo.install import install_demo
+from annotator.errors import Refusal
 from annotator.jobs.supervisor import supervised_worker
 from annotator.management.base import PlainCommand
 from annotator.management.database import first_admin_notice, migrate
-from modeling.errors import Refusal
 
 
 class Command(PlainCommand):

@@ -3,11 +3,11 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from annotator.errors import Refusal
 from annotator.jobs.supervisor import exit_with_supervisor
 from annotator.jobs.worker import is_running_here, work
 from annotator.management.base import PlainCommand
 from annotator.management.database import require_schema
-from modeling.errors import Refusal
 
 
 class Command(PlainCommand):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Avg, QuerySet
 
+from annotator.errors import Refusal
 from annotator.models import Case, Form, Question, Review, Status, Task
 from annotator.queries.delegating.recall import positives_of
 from annotator.queries.delegating.sources import Proposal, Source, sources_of
-from modeling.errors import Refusal
 from modeling.forms.answer_types import AnswerType, Value
 from modeling.statistics.audit_plans import Group, Plan, Terms, plan
 from modeling.statistics.error_rates import evidence_of, pooled
