@@ -17,7 +17,7 @@ from modeling.text.words import Span
 PASSAGES_FOR_EACH = 3
 AFFIRMED_HITS = 3
 SHORT = 50
-OPENING_LENGTH, OPENING_SHARE = 500, 0.05
+INITIAL_LENGTH, INITIAL_SHARE = 500, 0.05
 CONTEXT = 100
 SMALLEST_FOLD = 60
 
@@ -50,19 +50,19 @@ class Screen:
         self._text = text
         self._starts = [start for start, _ in sentence_spans(text)]
         own, every_hit = list(map(Finding.of, highlights)), [Finding.of(hit, is_hit=True) for hit in hits]
-        suggested = _in_turns(candidates)
+        suggested = _interleaved(candidates)
         passages = self._distinct(_merged(own, suggested))
         highlighted = _spans([*own, *passages])
         missed = self._distinct(hit for hit in every_hit if not overlaps(hit.span, highlighted))
         affirmed = [hit for hit in missed if not hit.tags][:AFFIRMED_HITS]
         self.listed = passages + affirmed if passages else missed
         if suggested:
-            self.listed = self._opening(self.listed, best=_spans(suggested[: len(candidates)]))
-        self.listed = _plain_first(self.listed)
+            self.listed = self._initial_findings(self.listed, best=_spans(suggested[: len(candidates)]))
+        self.listed = _affirmed_first(self.listed)
         self.further_hits = self._beyond_listed(every_hit)
 
     def unfolded(self, findings: Sequence[Finding]) -> list[Span]:
-        """The stretches of text that are shown with these listed. With none, that is all of it."""
+        """The spans of text that are shown with these listed. With none, that is all of it."""
         shown: list[list[int]] = []
         for start, end in sorted(self._with_context(each.span) for each in findings):
             if shown and start <= shown[-1][1] + SMALLEST_FOLD:
@@ -84,19 +84,19 @@ class Screen:
         part = self._text[start:end]
         return end - len(part.lstrip()), start + len(part.rstrip())
 
-    def _opening(self, findings: Sequence[Finding], best: Sequence[Span]) -> list[Finding]:
-        opening = [
+    def _initial_findings(self, findings: Sequence[Finding], best: Sequence[Span]) -> list[Finding]:
+        initial = [
             each
             for each in findings
             if each.answer is not None and any(overlaps(span, best) for span in _spans([each]))
         ]
-        room = max(OPENING_LENGTH, OPENING_SHARE * len(self._text))
-        room -= sum(_length(self.sentences(each.span)) for each in opening)
+        room = max(INITIAL_LENGTH, INITIAL_SHARE * len(self._text))
+        room -= sum(_length(self.sentences(each.span)) for each in initial)
         for each in findings:
-            if each not in opening and (length := _length(self.sentences(each.span))) <= room:
-                opening.append(each)
+            if each not in initial and (length := _length(self.sentences(each.span))) <= room:
+                initial.append(each)
                 room -= length
-        return [each for each in findings if each in opening]
+        return [each for each in findings if each in initial]
 
     def _beyond_listed(self, hits: Sequence[Finding]) -> list[Finding]:
         listed_hits = [each for each in self.listed if each.is_hit]
@@ -138,7 +138,7 @@ def overlaps(span: Span, others: Iterable[Span]) -> bool:
     return any(span[0] < end and start < span[1] for start, end in others)
 
 
-def _in_turns(candidates: Sequence[Candidate]) -> list[Finding]:
+def _interleaved(candidates: Sequence[Candidate]) -> list[Finding]:
     return [
         Finding((passage.start, passage.end), passage.tags, bool(candidate.value))
         for turn in range(PASSAGES_FOR_EACH)
@@ -154,7 +154,7 @@ def _merged(highlights: list[Finding], suggested: list[Finding]) -> list[Finding
     plain = []
     for each in highlights:
         same = next((other for other in suggested if overlaps(other.span, [each.span])), each)
-        if same.answer is not False and not each.tags and _length(each.span) <= OPENING_LENGTH:
+        if same.answer is not False and not each.tags and _length(each.span) <= INITIAL_LENGTH:
             plain.append(replace(same, span=each.span))
     return [
         *plain,
@@ -162,12 +162,12 @@ def _merged(highlights: list[Finding], suggested: list[Finding]) -> list[Finding
         *(
             each
             for each in highlights
-            if _length(each.span) > OPENING_LENGTH or not overlaps(each.span, _spans([*plain, *suggested]))
+            if _length(each.span) > INITIAL_LENGTH or not overlaps(each.span, _spans([*plain, *suggested]))
         ),
     ]
 
 
-def _plain_first(findings: list[Finding]) -> list[Finding]:
+def _affirmed_first(findings: list[Finding]) -> list[Finding]:
     if not findings or findings[0].answer is not None:
         return findings
     plain = [each for each in findings if not each.tags and (each.answer or each.is_hit)][:1]

@@ -8,7 +8,7 @@ let actedAt = Date.now();
 for (const type of ["keydown", "pointerdown", "pointermove", "wheel"])
   document.addEventListener(type, () => (actedAt = Date.now()), { passive: true, capture: true });
 
-/** Since the person last did anything on this page. */
+/** The seconds since the person last did anything on this page. */
 export function idleSeconds() {
   return Math.max(0, Date.now() - actedAt) / 1000;
 }
@@ -66,7 +66,7 @@ export async function call(method, path, body) {
   throw new ApiError(response.status, message, Object.keys(data?.fields ?? {})[0]);
 }
 
-/** Read afresh each time, because signing in again in another tab changes it. */
+/** The token is read each time, because signing in again in another tab changes it. */
 function csrfToken() {
   return document.cookie.match(/(?:^|; )chartlight_csrf=([^;]*)/)?.[1] ?? "";
 }

@@ -65,7 +65,7 @@ def form_outcome(
             outcome = Outcome(Status.NOT_ASKED, asked=False, missing=reason)
         outcomes[question.pk] = outcome
         value = outcome.automatic_value if outcome.status == Status.AUTOMATIC else outcome.value
-        branching.learn(question.variable, as_fact(question, outcome.status, value), question.exclusions)
+        branching.record(question.variable, as_fact(question, outcome.status, value), question.exclusions)
     return FormOutcome(
         _overall(list(outcomes.values()), any(reviews.values())), branching.exclusion, outcomes
     )

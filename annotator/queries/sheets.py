@@ -107,7 +107,7 @@ class Sheet:
             if asked:
                 yield line
             known = _fact(line, changes) if asked else None if asked is None else ""
-            branching.learn(question.variable, known, question.exclusions)
+            branching.record(question.variable, known, question.exclusions)
 
     def line_of(self, case_id: int) -> Line:
         return next(line for line in self.lines if line.case.pk == case_id)

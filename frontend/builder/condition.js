@@ -139,7 +139,7 @@ function subjectList(subjects) {
 }
 
 /**
- * It is required, since an empty value would mean "has no value".
+ * The field for the compared value. It is required, since an empty one would mean "has no value".
  * @param {Subject} subject
  * @param {string} value
  */

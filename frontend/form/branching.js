@@ -4,7 +4,7 @@
 import { holds } from "./conditions.js";
 
 export class Branching {
-  /** The reason, once an answer has excluded the record. */
+  /** Why the record is excluded, once an answer has excluded it. */
   exclusion = "";
   #mayBeExcluded = false;
   #facts;
@@ -16,7 +16,7 @@ export class Branching {
 
   /**
    * @param {Condition} condition
-   * @returns {boolean | null} null while that turns on an answer which is not known yet
+   * @returns {boolean | null} null while the condition depends on an answer that is not known yet
    */
   asks(condition) {
     const isAsked = !this.exclusion && holds(condition, this.#facts);
@@ -28,7 +28,7 @@ export class Branching {
    * @param {Fact} fact
    * @param {Record<string, string>} exclusions a reason for each code that excludes the record
    */
-  learn(variable, fact, exclusions) {
+  record(variable, fact, exclusions) {
     const reasons = new Map(Object.entries(exclusions));
     this.#facts.set(variable, fact);
     if (fact === null) this.#mayBeExcluded ||= reasons.size > 0;

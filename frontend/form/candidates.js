@@ -2,15 +2,15 @@
 
 /** @import {Chart} from "../reader/chart.js" */
 /** @import {Offer} from "../reader/offers.js" */
-/** @import {Place, Tagged} from "../reader/types.js" */
+/** @import {Place, TaggedPlace} from "../reader/types.js" */
 import { outsideOffers } from "../reader/offers.js";
 import { overlap } from "../reader/places.js";
 
 const MOST_SHOWN = 5;
 
 /**
- * Those from elsewhere, then the suggester's, each with its best passage.
- * "The date of that" is the one by what was just quoted, whatever the model expected.
+ * Imported suggestions, then the suggester's, each with its best passage.
+ * A date that follows a quoted value is the one nearest that quote, whatever the model expected.
  * @param {Chart} chart
  * @param {Place | null} quoted
  * @returns {Offer[]}
@@ -18,7 +18,7 @@ const MOST_SHOWN = 5;
 export function offersOf(chart, quoted) {
   const distance = (/** @type {Place} */ place) =>
     !quoted || overlap(place, quoted) ? 0 : place.index === quoted.index ? 1 : 2;
-  const nearestFirst = (/** @type {Tagged[]} */ places) =>
+  const nearestFirst = (/** @type {TaggedPlace[]} */ places) =>
     places.toSorted((a, b) => distance(a) - distance(b));
   const own = (chart.candidates ?? [])
     .map((candidate) => ({ candidate, passage: nearestFirst(candidate.passages)[0] }))

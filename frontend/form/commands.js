@@ -1,11 +1,11 @@
-/** The commands of a form, with their keys. Those for reading and marking are the question screen's. */
+/** The commands of a form, with their keys. Reading and marking commands are in reader/commands.js. */
 
 /** @import {Commands} from "../reader/keys.js" */
 /** @import {WorkQueue} from "../reader/work-queue.js" */
 /** @import {OpenRecord} from "./open-record.js" */
 import { find } from "../dom.js";
 import { CodeFinder } from "../reader/code-finder.js";
-import { TAKING_KEYS } from "../reader/offers.js";
+import { OFFER_KEYS } from "../reader/offers.js";
 
 /**
  * @typedef {object} Screen
@@ -18,9 +18,9 @@ import { TAKING_KEYS } from "../reader/offers.js";
  * @param {() => OpenRecord | null} open
  * @returns {Commands}
  */
-export function moving(open) {
+export function navigationCommands(open) {
   // Once there is a cursor in the text, the arrows are its own.
-  const applies = () => !open()?.pen?.cursor.place;
+  const applies = () => !open()?.selectionTool?.cursor.place;
   const help = "Previous or next question";
   return {
     nextQuestion: { keys: ["Down"], listed: "↑ ↓", help, run: () => open()?.step(1), applies, repeats: true },
@@ -33,9 +33,9 @@ export function moving(open) {
  * @param {boolean} isAdjudication
  * @returns {Commands}
  */
-export function answering(screen, isAdjudication) {
+export function answerCommands(screen, isAdjudication) {
   const ready = () => (screen.queue.acceptsKey() ? screen.open : null);
-  const control = () => (screen.open?.answering ? screen.open.card.control : null);
+  const control = () => (screen.open?.editor ? screen.open.card.control : null);
   const goOn = () => (screen.open?.isAtEnd ? screen.handIn() : ready()?.advance());
   listenInFields(screen, goOn);
   return {
@@ -49,11 +49,11 @@ export function answering(screen, isAdjudication) {
     notDocumented: {
       keys: ["V"],
       help: "No value: not documented",
-      run: () => ready()?.answering?.answer({ missing: "not_documented" }),
+      run: () => ready()?.editor?.answer({ missing: "not_documented" }),
     },
-    unsure: { keys: ["U"], help: "Unsure", run: () => ready()?.answering?.answer({ missing: "unsure" }) },
+    unsure: { keys: ["U"], help: "Unsure", run: () => ready()?.editor?.answer({ missing: "unsure" }) },
     take: {
-      keys: TAKING_KEYS,
+      keys: OFFER_KEYS,
       listed: "Q W",
       help: `Take the first or second ${isAdjudication ? "reviewer's answer" : "suggestion with its quote, or value that a quote may mean"}`,
       applies: () =>
@@ -63,13 +63,13 @@ export function answering(screen, isAdjudication) {
           screen.open?.card.suggested.length ||
           screen.open?.chart.candidates,
         ),
-      run: (key) => ready()?.answering?.take(TAKING_KEYS.indexOf(key)),
+      run: (key) => ready()?.editor?.take(OFFER_KEYS.indexOf(key)),
     },
     date: {
       keys: ["D"],
       help: "Take the note's date",
       applies: () => Boolean(screen.open?.line.widget.takesNoteDate),
-      run: () => ready()?.answering?.takeDate(screen.open?.noteInView),
+      run: () => ready()?.editor?.takeDate(screen.open?.noteInView),
     },
     type: {
       keys: ["I"],
@@ -89,19 +89,19 @@ export function answering(screen, isAdjudication) {
       run: goOn,
     },
     handIn: { keys: ["Ctrl+Enter"], help: "Hand in from anywhere", run: () => screen.handIn() },
-    ...moving(() => screen.open),
+    ...navigationCommands(() => screen.open),
   };
 }
 
 /**
- * In a question of codes these come first, and the keys are those of a coding question's own screen.
+ * The commands for a question of codes. Their keys are those of a coding question's own screen.
  * @param {() => OpenRecord | null} open
  * @param {() => boolean} acceptsKey
  * @returns {Commands}
  */
-export function coding(open, acceptsKey) {
+export function codingCommands(open, acceptsKey) {
   const applies = () => Boolean(open()?.codes);
-  const panel = () => (open()?.answering && acceptsKey() ? open()?.codes : null);
+  const panel = () => (open()?.editor && acceptsKey() ? open()?.codes : null);
   const finder = new CodeFinder((code) => panel()?.add(code));
   const step = (/** @type {1 | -1} */ direction) => () => open()?.codes?.step(direction);
   return {
@@ -117,7 +117,7 @@ export function coding(open, acceptsKey) {
     codePassage: {
       keys: ["P"],
       help: "Its next passage",
-      run: () => open()?.desk.step(1),
+      run: () => open()?.recordView.step(1),
       applies,
       repeats: true,
     },
@@ -125,10 +125,10 @@ export function coding(open, acceptsKey) {
       keys: ["Y"],
       listed: "Y N",
       help: "Accept or reject the code",
-      run: () => panel()?.judge(true),
+      run: () => panel()?.setVerdict(true),
       applies,
     },
-    refuse: { keys: ["N"], run: () => panel()?.judge(false), applies },
+    refuse: { keys: ["N"], run: () => panel()?.setVerdict(false), applies },
     addCode: {
       keys: ["I"],
       help: "Add a code",
@@ -157,7 +157,7 @@ function listenInFields(screen, goOn) {
     if (direction) screen.open?.step(direction);
     else if (ctrlKey || metaKey) screen.handIn();
     // A comment may come before its answer.
-    else if (target.id === "comment" && !screen.open?.line.isAnswered) screen.open?.desk.focus();
+    else if (target.id === "comment" && !screen.open?.line.isAnswered) screen.open?.recordView.focus();
     else goOn();
   });
 }

@@ -21,7 +21,7 @@ const OPERATORS = {
 /**
  * @param {Condition} condition
  * @param {Map<string, Fact>} facts
- * @returns {boolean | null} null if that turns on something which is not known yet
+ * @returns {boolean | null} null if the condition depends on a fact that is not known yet
  */
 export function holds(condition, facts) {
   if ("operator" in condition) {
@@ -73,6 +73,6 @@ function byCodePoints(left, right) {
  * @param {Condition} condition
  * @param {string} variable
  */
-export function names(condition, variable) {
+export function refersTo(condition, variable) {
   return JSON.stringify(condition).includes(`"name":${JSON.stringify(variable)}`);
 }

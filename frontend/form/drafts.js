@@ -3,18 +3,18 @@
  * answers also wait in the browser's storage. What is typed may quote a note, so it is never stored there.
  */
 
-/** @import {Line} from "./line.js" */
-/** @import {Sheet} from "./sheet.js" */
+/** @import {QuestionLine} from "./question-line.js" */
+/** @import {AnswerSheet} from "./answer-sheet.js" */
 import { call } from "../api.js";
 import { DraftSaver } from "../reader/draft-saver.js";
-import { contentOf, givenOf } from "./line.js";
+import { fingerprint, answerFieldsOf } from "./question-line.js";
 
 export class Drafts {
   saver = new DraftSaver(this);
-  /** @type {{reading: number, sheet: Sheet} | null} */
+  /** @type {{reading: number, sheet: AnswerSheet} | null} */
   #open = null;
-  /** Sent with no reply, so the server may hold either draft. @type {Set<Line>} */
-  #inDoubt = new Set();
+  /** Lines sent with no reply, for which the server may hold either draft. @type {Set<QuestionLine>} */
+  #unconfirmed = new Set();
   #prefix;
 
   /** @param {string} owner tells this person and form from others that use the same browser */
@@ -24,7 +24,7 @@ export class Drafts {
 
   /**
    * @param {number} reading
-   * @param {Sheet} sheet
+   * @param {AnswerSheet} sheet
    */
   open(reading, sheet) {
     this.close();
@@ -35,12 +35,12 @@ export class Drafts {
 
   close() {
     [this.#open, this.saver.failure] = [null, null];
-    this.#inDoubt.clear();
+    this.#unconfirmed.clear();
   }
 
   /**
    * Take back what a closed tab left unsent, unless the question has been answered otherwise since.
-   * @returns {Line[]} those that have lost something which was typed
+   * @returns {QuestionLine[]} the lines whose typed text was lost
    */
   restore() {
     if (!this.#open) return [];
@@ -53,7 +53,7 @@ export class Drafts {
       if (fits && JSON.stringify(left.over) === JSON.stringify(chosenIn(line.saved))) line.enter(left.chosen);
       return left.wasTyped;
     });
-    if (stored.length) sheet.follow();
+    if (stored.length) sheet.applyBranching();
     return lost;
   }
 
@@ -71,14 +71,14 @@ export class Drafts {
   }
 
   async save() {
-    const sent = this.#unsent.map((line) => ({ line, draft: givenOf(line.given) }));
+    const sent = this.#unsent.map((line) => ({ line, draft: answerFieldsOf(line.entered) }));
     if (!this.#open || !sent.length) return;
-    for (const { line } of sent) this.#inDoubt.add(line);
+    for (const { line } of sent) this.#unconfirmed.add(line);
     const drafts = Object.fromEntries(sent.map(({ line, draft }) => [line.question.variable, draft]));
     await call("PATCH", `readings/${this.#open.reading}/drafts/`, { drafts });
     for (const { line, draft } of sent) {
       line.data.draft = draft;
-      this.#inDoubt.delete(line);
+      this.#unconfirmed.delete(line);
     }
     this.#store();
   }
@@ -86,7 +86,7 @@ export class Drafts {
   get #unsent() {
     const editable = this.#open?.sheet.lines.filter((line) => line.data.editable) ?? [];
     return editable.filter(
-      (line) => this.#inDoubt.has(line) || contentOf(line.given) !== contentOf(line.saved),
+      (line) => this.#unconfirmed.has(line) || fingerprint(line.entered) !== fingerprint(line.saved),
     );
   }
 
@@ -96,13 +96,13 @@ export class Drafts {
   }
 
   #store() {
-    const unsent = this.#unsent.map(({ data, widget, given, saved }) =>
+    const unsent = this.#unsent.map(({ data, widget, entered, saved }) =>
       widget.parse
         ? { id: data.assignment, wasTyped: true }
         : {
             id: data.assignment,
-            wasTyped: given.comment.trim() !== saved.comment,
-            chosen: chosenIn(given),
+            wasTyped: entered.comment.trim() !== saved.comment,
+            chosen: chosenIn(entered),
             over: chosenIn(saved),
           },
     );
@@ -111,7 +111,7 @@ export class Drafts {
   }
 }
 
-/** @param {Line["given"]} given */
+/** @param {QuestionLine["entered"]} entered */
 function chosenIn({ value, missing, rejected_codes }) {
   return { value, missing, rejected_codes };
 }

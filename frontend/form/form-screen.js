@@ -1,20 +1,20 @@
 /** Reviewing or adjudicating a form: each record of the queue in turn, and what is saved of it. */
 
-/** @import {Line} from "./line.js" */
+/** @import {QuestionLine} from "./question-line.js" */
 /** @import {FormHandout, Reading} from "./types.js" */
 import { call } from "../api.js";
-import { Activity } from "../reader/activity.js";
+import { ActivityTimer } from "../reader/activity-timer.js";
 import { Chart } from "../reader/chart.js";
 import { showRecord } from "../reader/frame.js";
 import { Outbox } from "../reader/outbox.js";
-import { Saving } from "../reader/saving.js";
+import { SaveManager } from "../reader/save-manager.js";
 import { Submission } from "../reader/submission.js";
 import { WorkQueue } from "../reader/work-queue.js";
 import { Drafts } from "./drafts.js";
 import { FormSender } from "./form-sender.js";
-import { NO_VALUE, contentOf, givenOf } from "./line.js";
+import { NO_VALUE, fingerprint, answerFieldsOf } from "./question-line.js";
 import { OpenRecord } from "./open-record.js";
-import { Sheet } from "./sheet.js";
+import { AnswerSheet } from "./answer-sheet.js";
 
 export class FormScreen {
   /** @type {OpenRecord | null} */
@@ -23,7 +23,7 @@ export class FormScreen {
   #reading = null;
   /** The version of each question's guideline that was last shown. @type {Map<number, number>} */
   #guidelines = new Map();
-  #activity = new Activity();
+  #activityTimer = new ActivityTimer();
   #outbox;
   #drafts;
 
@@ -39,8 +39,8 @@ export class FormScreen {
     this.#outbox.addEventListener("change", () => this.open?.showMarks());
     this.#drafts = new Drafts(owner);
     const submission = new Submission(`${owner}.${task}`, "readings", new FormSender());
-    const saving = new Saving(this.#outbox, submission, this.#drafts);
-    this.queue = new WorkQueue({ path, unit: "reading", task }, saving, this);
+    const saveManager = new SaveManager(this.#outbox, submission, this.#drafts);
+    this.queue = new WorkQueue({ path, unit: "reading", task }, saveManager, this);
   }
 
   handIn() {
@@ -48,19 +48,19 @@ export class FormScreen {
     if (!open || !this.queue.acceptsKey() || !open.complete()) return;
     const { sheet } = open;
     // Answering a new question vouches for none of the earlier answers.
-    const lines = sheet.asked.filter((line) => !sheet.isReturn || line.isChanged);
-    const answers = lines.map(({ question, given, seconds, data }) => [
+    const lines = sheet.asked.filter((line) => !sheet.isReopened || line.isChanged);
+    const answers = lines.map(({ question, entered, seconds, data }) => [
       question.variable,
       {
-        ...givenOf(given),
+        ...answerFieldsOf(entered),
         active_seconds: Math.round(10 * seconds) / 10,
         guideline_version: data.guideline.version,
       },
     ]);
     const body = {
       answers: Object.fromEntries(answers),
-      active_seconds: this.#activity.seconds,
-      saw_full_text: open.desk.sawFullText,
+      active_seconds: this.#activityTimer.seconds,
+      saw_full_text: open.recordView.sawFullText,
       note_count: this.#reading?.chart.note_count,
     };
     return this.queue.handIn("answer", body, sheet.exclusion ? "excluded" : "handed in");
@@ -72,7 +72,7 @@ export class FormScreen {
     if (!reading || !line?.isAutomatic || !this.queue.isEditable) return;
     await call("POST", `readings/${reading.id}/reclaim/`, { variable: line.question.variable });
     const fresh = await call("GET", `readings/${reading.id}/`);
-    if (reading === this.#reading) this.catchUp(fresh, true);
+    if (reading === this.#reading) this.refresh(fresh, true);
   }
 
   /**
@@ -89,10 +89,10 @@ export class FormScreen {
     this.#drafts.close();
     [this.open, this.#reading] = [null, reading];
     if (!reading) return { problems: [], notices: [] };
-    const sheet = new Sheet(reading);
+    const sheet = new AnswerSheet(reading);
     this.#drafts.open(reading.id, sheet);
     const lost = locked ? [] : this.#drafts.restore();
-    this.#activity.restart();
+    this.#activityTimer.restart();
     this.#openRecord(reading, sheet);
     const advice = locked ? "" : " Check them, and hand them in again.";
     return {
@@ -103,7 +103,7 @@ export class FormScreen {
           : "",
       ],
       notices: [
-        sheet.isReturn && !locked
+        sheet.isReopened && !locked
           ? "Your earlier answers for this record are saved. Only what is open needs you."
           : "",
         revised.length ? `The admin has changed ${named(revised)}.` : "",
@@ -116,7 +116,7 @@ export class FormScreen {
    * @param {FormHandout} fresh
    * @param {boolean} isConflict
    */
-  catchUp({ reading: fresh }, isConflict) {
+  refresh({ reading: fresh }, isConflict) {
     if (!fresh || !this.open || !this.#reading) return "";
     const versions = (/** @type {Reading} */ { lines }) =>
       String(lines.map(({ guideline }) => guideline.version));
@@ -132,21 +132,21 @@ export class FormScreen {
       facts: fresh.facts,
       state: fresh.state,
     });
-    const sheet = new Sheet(reading);
+    const sheet = new AnswerSheet(reading);
     const changed = sheet.lines.filter((line) => {
       const old = before.get(line.question.id);
       this.#guidelines.set(line.question.id, line.data.guideline.version);
       if (!old || !line.data.editable || !old.data.editable) return line.data.editable;
       line.seconds = old.seconds;
-      if (old.isChanged) line.enter(meansTheSame(old, line) ? old.given : { ...old.given, ...NO_VALUE });
+      if (old.isChanged) line.enter(meansTheSame(old, line) ? old.entered : { ...old.entered, ...NO_VALUE });
       return (
         old.data.guideline.version !== line.data.guideline.version ||
-        contentOf(old.data.answer) !== contentOf(line.data.answer)
+        fingerprint(old.data.answer) !== fingerprint(line.data.answer)
       );
     });
     this.open.close();
     this.#drafts.open(reading.id, sheet);
-    sheet.follow();
+    sheet.applyBranching();
     this.#openRecord(
       reading,
       sheet,
@@ -162,8 +162,8 @@ export class FormScreen {
 
   /**
    * @param {Reading} reading
-   * @param {Sheet} sheet
-   * @param {Line} [first]
+   * @param {AnswerSheet} sheet
+   * @param {QuestionLine} [first]
    */
   #openRecord(reading, sheet, first) {
     const chart = new Chart(reading.chart);
@@ -172,16 +172,20 @@ export class FormScreen {
     );
     this.#outbox.open(chart, new Map(own));
     showRecord(reading.chart);
-    this.open = new OpenRecord(chart, sheet, { outbox: this.#outbox, activity: this.#activity, first });
+    this.open = new OpenRecord(chart, sheet, {
+      outbox: this.#outbox,
+      activityTimer: this.#activityTimer,
+      first,
+    });
     this.open.setReadOnly(!this.queue.isEditable);
   }
 }
 
 /**
- * @param {Line} old
- * @param {Line} line the same question, as it now stands
+ * @param {QuestionLine} old
+ * @param {QuestionLine} line the same question, as it now stands
  */
-function meansTheSame({ widget, given: { value } }, line) {
+function meansTheSame({ widget, entered: { value } }, line) {
   return (
     value === null || (line.widget.accepts(value) && line.widget.describe(value) === widget.describe(value))
   );

@@ -1,10 +1,10 @@
 /** The form's questions in a column, each with its answer in words. The current one holds the card. */
 
-/** @import {Line} from "./line.js" */
-/** @import {Sheet} from "./sheet.js" */
+/** @import {QuestionLine} from "./question-line.js" */
+/** @import {AnswerSheet} from "./answer-sheet.js" */
 import { count, element, find } from "../dom.js";
 import { describe } from "../widgets/index.js";
-import { isSame } from "./line.js";
+import { isSame } from "./question-line.js";
 
 /** @type {Record<string, string>} */
 const STATUSES = {
@@ -20,29 +20,29 @@ const AUTOMATIC = "Automatic: no person gave it";
 const card = find("#card");
 
 export class FormView {
-  /** @type {Map<Line, {row: HTMLElement, said: HTMLElement, remark: HTMLElement}>} */
+  /** @type {Map<QuestionLine, {row: HTMLElement, answerText: HTMLElement, remark: HTMLElement}>} */
   #rows = new Map();
-  /** @type {Line | null | undefined} */
+  /** @type {QuestionLine | null | undefined} */
   #current;
   #sections;
   #sheet;
   #showsAll;
 
   /**
-   * @param {Sheet} sheet
-   * @param {boolean} showsAll with their results, those that are not asked included
-   * @param {(line: Line) => void} onChoose
+   * @param {AnswerSheet} sheet
+   * @param {boolean} showsAll whether to show every question with its result, even one that is not asked
+   * @param {(line: QuestionLine) => void} onChoose
    */
   constructor(sheet, showsAll, onChoose) {
     this.#sheet = sheet;
     this.#showsAll = showsAll;
-    /** @type {Line[][]} */
+    /** @type {QuestionLine[][]} */
     const groups = [];
     for (const line of sheet.lines) {
       const { section, text, required } = line.question;
       if (!groups.length || (section && section !== groups.at(-1)?.[0].question.section)) groups.push([]);
       groups.at(-1)?.push(line);
-      const [said, remark] = [element("span", { className: "said" }), element("small")];
+      const [answerText, remark] = [element("span", { className: "said" }), element("small")];
       const mark =
         required && element("span", { className: "required", role: "img", ariaLabel: "required" }, "*");
       const wording = element("span", { className: "wording" }, text, mark);
@@ -51,37 +51,37 @@ export class FormView {
         { tabIndex: -1, onclick: () => onChoose(line) },
         wording,
         " ",
-        said,
+        answerText,
         remark,
       );
-      this.#rows.set(line, { row: element("li", {}, button), said, remark });
+      this.#rows.set(line, { row: element("li", {}, button), answerText, remark });
     }
     this.#sections = groups.map((lines) => {
       const { section } = lines[0].question;
       const list = element("ol", {}, ...lines.map((line) => this.#rows.get(line)?.row));
       return { lines, box: element("section", {}, section && element("h2", {}, section), list) };
     });
-    // It would leave the page along with the row of the record before.
+    // The card would otherwise be removed along with the previous record's rows.
     find("#questions").after(card);
     find("#questions").replaceChildren(...this.#sections.map(({ box }) => box));
   }
 
-  /** One that may yet be asked is shown to whoever would answer it. */
+  /** The visible lines. A question that may yet be asked is shown to whoever would answer it. */
   get shown() {
     return this.#sheet.lines.filter(
       ({ asked, data }) => this.#showsAll || (!data.retired && (asked ?? data.editable)),
     );
   }
 
-  /** @param {Line | null} current null past the last question */
+  /** @param {QuestionLine | null} current null past the last question */
   show(current) {
     const shown = new Set(this.shown);
-    for (const [line, { row, said, remark }] of this.#rows) {
+    for (const [line, { row, answerText, remark }] of this.#rows) {
       const { words, state, note } = line.data.result ? resultOf(line) : entryOf(line);
       row.hidden = !shown.has(line) && line !== current;
       row.ariaCurrent = line === current ? "step" : null;
       if (row.className !== state) row.className = state;
-      write(said, words);
+      write(answerText, words);
       write(remark, note);
     }
     for (const { lines, box } of this.#sections)
@@ -100,13 +100,13 @@ export class FormView {
 
   /** @param {boolean} isCurrent */
   #showEnd(isCurrent) {
-    const { exclusion, open } = this.#sheet;
-    const needed = open.filter((line) => !line.isOptional || !line.isEmpty).length;
+    const { exclusion, unanswered } = this.#sheet;
+    const needed = unanswered.filter((line) => !line.isOptional || !line.isEmpty).length;
     const mayFollow = this.shown.some(({ asked }) => asked === null) ? ", and more may follow" : "";
     const left = needed
       ? `${count(needed, "question")} still to answer${mayFollow}.`
-      : open.length
-        ? `${count(open.length, "optional question")} without an answer.`
+      : unanswered.length
+        ? `${count(unanswered.length, "optional question")} without an answer.`
         : "Ready to hand in.";
     find("#form-end").ariaCurrent = isCurrent ? "step" : null;
     find("#reader").classList.toggle("at-end", isCurrent);
@@ -115,21 +115,21 @@ export class FormView {
   }
 }
 
-/** @param {Line} line */
+/** @param {QuestionLine} line */
 function entryOf(line) {
-  const { widget, given, asked, data } = line;
+  const { widget, entered, asked, data } = line;
   const final = data.settled && describe(widget, data.settled);
   if (!data.editable)
     return { words: final ?? "Waits for others", state: "settled", note: line.isAutomatic ? AUTOMATIC : "" };
-  const overruled = data.settled && !isSame(data.settled, given) && `The final answer is “${final}”.`;
-  const note = [overruled, given.comment.trim()].filter(Boolean).join(" ");
+  const overruled = data.settled && !isSame(data.settled, entered) && `The final answer is “${final}”.`;
+  const note = [overruled, entered.comment.trim()].filter(Boolean).join(" ");
   if (line.isAnswered)
-    return { words: describe(widget, given), state: asked ? stateOf(given) : "undecided", note };
-  const words = given.typed ? "Unfinished" : asked && line.reviews.length ? "To settle" : "";
+    return { words: describe(widget, entered), state: asked ? stateOf(entered) : "undecided", note };
+  const words = entered.typed ? "Unfinished" : asked && line.reviews.length ? "To settle" : "";
   return { words, state: !asked ? "undecided" : words ? "unsettled" : "", note };
 }
 
-/** @param {Line} line */
+/** @param {QuestionLine} line */
 function resultOf({ widget, asked, data: { result, retired } }) {
   const [status, note] = [result?.status ?? "", retired ? "Retired" : ""];
   if (result && status === "final") return { words: describe(widget, result), state: stateOf(result), note };
@@ -147,7 +147,7 @@ function stateOf({ missing }) {
 }
 
 /**
- * Text that is set again is laid out again.
+ * Set the text only if it differs, since setting it forces a layout.
  * @param {HTMLElement} box
  * @param {string} text
  */

@@ -6,16 +6,16 @@
 import { call } from "../api.js";
 import { find } from "../dom.js";
 import { Chart } from "../reader/chart.js";
-import { leaving, marking, reading } from "../reader/commands.js";
+import { queueCommands, markingCommands, readingCommands } from "../reader/commands.js";
 import { showAlert, showRecord } from "../reader/frame.js";
 import { bind } from "../reader/keys.js";
 import { withdrawalNotice } from "../reader/notices.js";
-import { answering, coding, moving } from "./commands.js";
+import { answerCommands, codingCommands, navigationCommands } from "./commands.js";
 import { FormScreen } from "./form-screen.js";
 import { OpenRecord } from "./open-record.js";
 import { Preview } from "./preview.js";
-import { Sheet } from "./sheet.js";
-import { StrayTyping } from "./stray-typing.js";
+import { AnswerSheet } from "./answer-sheet.js";
+import { StrayTypingGuard } from "./stray-typing-guard.js";
 
 const { task = "", form = "", entry = "", outbox = "" } = find("#reader").dataset;
 
@@ -26,7 +26,7 @@ else inspect().catch(showAlert);
 function work() {
   const screen = new FormScreen(form, task, outbox.split(" "));
   const reclaim = { keys: [], run: () => screen.reclaim().catch(showAlert) };
-  bindAll(screen, { ...leaving(screen.queue), reclaim });
+  bindAll(screen, { ...queueCommands(screen.queue), reclaim });
   screen.queue.begin();
 }
 
@@ -42,21 +42,21 @@ async function preview() {
 
 async function inspect() {
   const data = await fetchEntry();
-  const sheet = new Sheet(data);
+  const sheet = new AnswerSheet(data);
   const named = () => sheet.lines.find(({ question }) => `#${question.variable}` === location.hash);
   showRecord(data.chart);
   showAlert(withdrawalNotice(data.chart), "good");
   const open = new OpenRecord(new Chart(data.chart), sheet, { first: named() });
   addEventListener("hashchange", () => open.goTo(named() ?? open.line));
-  const { nextCode, previousCode, codePassage } = coding(
+  const { nextCode, previousCode, codePassage } = codingCommands(
     () => open,
     () => false,
   );
   bind({
-    Form: moving(() => open),
+    Form: navigationCommands(() => open),
     "A question of codes": { nextCode, previousCode, codePassage },
-    Reading: reading(
-      () => open.desk,
+    Reading: readingCommands(
+      () => open.recordView,
       () => undefined,
     ),
   });
@@ -73,20 +73,20 @@ function fetchEntry() {
  * @param {Commands} leave
  */
 function bindAll(screen, leave) {
-  const typing = new StrayTyping(() => screen.open?.undoStack);
+  const typing = new StrayTypingGuard(() => screen.open?.undoStack);
   // Leaving a record cannot be undone, so its keys count only after a pause.
   for (const command of Object.values(leave)) command.applies = () => !typing.isMidRun;
-  const marks = marking(screen);
-  const confirm = () => screen.queue.acceptsKey() && screen.open?.answering?.confirm();
+  const marks = markingCommands(screen);
+  const confirm = () => screen.queue.acceptsKey() && screen.open?.editor?.confirm();
   bind({
-    Form: { ...answering(screen, task === "adjudicate"), ...leave },
-    "A question of codes": coding(
+    Form: { ...answerCommands(screen, task === "adjudicate"), ...leave },
+    "A question of codes": codingCommands(
       () => screen.open,
       () => screen.queue.acceptsKey(),
     ),
-    Reading: reading(
-      () => screen.open?.desk,
-      () => screen.open?.pen,
+    Reading: readingCommands(
+      () => screen.open?.recordView,
+      () => screen.open?.selectionTool,
     ),
     Quoting: {
       ...marks,

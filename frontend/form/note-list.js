@@ -6,7 +6,7 @@ import { count, element, find } from "../dom.js";
 // A longer list starts closed, and is not built until it is opened.
 const SHORT = 30;
 // A note's first words tell it from others of its type, or of none.
-const OPENING = 60;
+const PREVIEW_LENGTH = 60;
 
 export class NoteList {
   #list = find("#notes ol");
@@ -30,7 +30,7 @@ export class NoteList {
             { tabIndex: -1, onclick: () => onChoose(index) },
             chart.title(index),
             " ",
-            element("span", { className: "quiet" }, text.slice(0, OPENING)),
+            element("span", { className: "quiet" }, text.slice(0, PREVIEW_LENGTH)),
           ),
         ),
       );
@@ -45,7 +45,7 @@ export class NoteList {
   }
 
   /** @param {number | undefined} index the note being read */
-  point(index) {
+  setCurrent(index) {
     if (index === this.#current) return;
     this.#mark(null);
     this.#current = index;

@@ -1,21 +1,21 @@
 /** A record with the form beside it: which question is current, and the evidence and marks that go with it. */
 
-/** @import {Activity} from "../reader/activity.js" */
+/** @import {ActivityTimer} from "../reader/activity-timer.js" */
 /** @import {Chart} from "../reader/chart.js" */
 /** @import {Outbox} from "../reader/outbox.js" */
 /** @import {Place} from "../reader/types.js" */
-/** @import {Line} from "./line.js" */
-/** @import {Sheet} from "./sheet.js" */
+/** @import {QuestionLine} from "./question-line.js" */
+/** @import {AnswerSheet} from "./answer-sheet.js" */
 import { find } from "../dom.js";
 import { CodePanel } from "../reader/code-panel.js";
-import { Desk } from "../reader/desk.js";
-import { endPassingAlert } from "../reader/frame.js";
-import { Pen } from "../reader/pen.js";
-import { Pointing } from "../reader/pointing.js";
+import { RecordView } from "../reader/record-view.js";
+import { clearTransientAlert } from "../reader/frame.js";
+import { SelectionTool } from "../reader/selection-tool.js";
+import { PointerInput } from "../reader/pointer-input.js";
 import { Underliner } from "../reader/underliner.js";
 import { UndoStack } from "../reader/undo-stack.js";
-import { Answering } from "./answering.js";
-import { names } from "./conditions.js";
+import { AnswerEditor } from "./answer-editor.js";
+import { refersTo } from "./conditions.js";
 import { FormView } from "./form-view.js";
 import { NoteList } from "./note-list.js";
 import { QuestionCard } from "./question-card.js";
@@ -23,54 +23,54 @@ import { QuestionCard } from "./question-card.js";
 // A chart of a few screens is read quicker whole than folded anew for each question.
 const SHORT_CHARACTERS = 8000;
 
-const pointing = document.querySelector("#popover") && new Pointing(true);
+const pointerInput = document.querySelector("#popover") && new PointerInput(true);
 
 export class OpenRecord {
-  /** Past the last question, where the next step is to hand in. */
+  /** Whether the person is past the last question, where the next step is to hand in. */
   isAtEnd = false;
   isReadOnly = false;
-  /** Only while the current question can be answered. @type {Answering | null} */
-  answering = null;
-  /** @type {Pen | undefined} */
-  pen;
+  /** The editor; null unless the current question can be answered. @type {AnswerEditor | null} */
+  editor = null;
+  /** @type {SelectionTool | undefined} */
+  selectionTool;
   /** @type {CodePanel | null} */
   codes = null;
   undoStack = new UndoStack(() => {
     const [line, code] = [this.line, this.chart.code];
-    return () => (this.goTo(line), this.codes?.turnTo(code));
+    return () => (this.goTo(line), this.codes?.select(code));
   });
   #closing = new AbortController();
   #frame = 0;
   #arrivedAt;
   #outbox;
-  #activity;
+  #activityTimer;
   #view;
   #notes;
 
   /**
    * @param {Chart} chart
-   * @param {Sheet} sheet
+   * @param {AnswerSheet} sheet
    * @param {object} options
    * @param {Pick<Outbox, "marks" | "post">} [options.outbox] with none, everyone's work is only looked at
-   * @param {Activity} [options.activity]
-   * @param {Line} [options.first] by default, the first that is left to answer
+   * @param {ActivityTimer} [options.activityTimer]
+   * @param {QuestionLine} [options.first] by default, the first that is left to answer
    */
-  constructor(chart, sheet, { outbox, activity, first }) {
+  constructor(chart, sheet, { outbox, activityTimer, first }) {
     this.chart = chart;
     this.sheet = sheet;
     this.#outbox = outbox;
-    this.#activity = activity;
-    this.#arrivedAt = activity?.seconds ?? 0;
+    this.#activityTimer = activityTimer;
+    this.#arrivedAt = activityTimer?.seconds ?? 0;
     this.#view = new FormView(sheet, !outbox, (line) => this.goTo(line));
-    this.line = first ?? sheet.open[0] ?? sheet.asked[0] ?? this.#view.shown[0] ?? sheet.lines[0];
-    chart.turnTo(this.line.data.evidence, this.line.widget);
-    const run = (/** @type {number} */ index) => this.answering?.takeDate(index);
-    this.desk = new Desk(chart, this.#marks(), {
+    this.line = first ?? sheet.unanswered[0] ?? sheet.asked[0] ?? this.#view.shown[0] ?? sheet.lines[0];
+    chart.setQuestion(this.line.data.evidence, this.line.widget);
+    const run = (/** @type {number} */ index) => this.editor?.takeDate(index);
+    this.recordView = new RecordView(chart, this.#marks(), {
       isInspection: !outbox,
       prefersFull: chart.notes.reduce((sum, { text }) => sum + text.length, 0) < SHORT_CHARACTERS,
       takeDate: outbox && { label: "Use this date", run },
     });
-    this.#notes = new NoteList(chart, (index) => this.desk.openNote(index));
+    this.#notes = new NoteList(chart, (index) => this.recordView.openNote(index));
     /** @type {QuestionCard} */
     this.card = this.#begin();
     const { signal } = this.#closing;
@@ -81,8 +81,8 @@ export class OpenRecord {
   }
 
   close() {
-    this.desk.close();
-    pointing?.use(null);
+    this.recordView.close();
+    pointerInput?.setTool(null);
     this.#closing.abort();
     cancelAnimationFrame(this.#frame);
   }
@@ -90,25 +90,25 @@ export class OpenRecord {
   /** @param {boolean} isReadOnly */
   setReadOnly(isReadOnly) {
     this.isReadOnly = isReadOnly;
-    pointing?.use((!isReadOnly && this.pen) || null);
+    pointerInput?.setTool((!isReadOnly && this.selectionTool) || null);
     this.card.setReadOnly(isReadOnly);
   }
 
   showMarks() {
-    this.desk.setMarks(this.#marks());
+    this.recordView.setMarks(this.#marks());
   }
 
-  /** @param {Line} line */
+  /** @param {QuestionLine} line */
   goTo(line) {
-    if (line === this.line && !this.isAtEnd) return this.desk.focus();
+    if (line === this.line && !this.isAtEnd) return this.recordView.focus();
     // The date wanted next is most often that of the value which was just quoted.
-    const quoted = this.answering?.quoted ?? (this.line.widget.find && this.desk.marks.underlinings[0]);
+    const quoted = this.editor?.quoted ?? (this.line.widget.find && this.recordView.marks.underlinings[0]);
     const stay = (line.widget.takesNoteDate && line.isEmpty && !line.reviews.length && quoted) || null;
-    const isAboutThat = names(line.question.logic, this.line.question.variable);
+    const isAboutThat = refersTo(line.question.logic, this.line.question.variable);
     this.#leave();
     [this.line, this.isAtEnd] = [line, false];
-    this.chart.turnTo(line.data.evidence, line.widget);
-    this.desk.turnToQuestion(this.#marks(), stay);
+    this.chart.setQuestion(line.data.evidence, line.widget);
+    this.recordView.showQuestion(this.#marks(), stay);
     this.card = this.#begin(isAboutThat ? stay : null);
   }
 
@@ -122,13 +122,15 @@ export class OpenRecord {
     else if (direction > 0 && this.#outbox) this.#goToEnd();
   }
 
-  /** On to the next question that is left to answer, unless what is entered for this one cannot stand. */
+  /** Go to the next unanswered question, unless what is entered for this one is invalid. */
   advance() {
     const { line, sheet } = this;
-    if (this.answering && line.problem) return this.card.showProblem();
-    if (this.answering && line.asked && line.isOptional && line.isEmpty) this.answering.leaveBlank();
-    const isLater = (/** @type {Line} */ each) => sheet.lines.indexOf(each) > sheet.lines.indexOf(line);
-    const next = sheet.open.find(isLater) ?? sheet.open.find((each) => each !== line && !each.isOptional);
+    if (this.editor && line.problem) return this.card.showProblem();
+    if (this.editor && line.asked && line.isOptional && line.isEmpty) this.editor.leaveBlank();
+    const isLater = (/** @type {QuestionLine} */ each) =>
+      sheet.lines.indexOf(each) > sheet.lines.indexOf(line);
+    const next =
+      sheet.unanswered.find(isLater) ?? sheet.unanswered.find((each) => each !== line && !each.isOptional);
     if (next) this.goTo(next);
     else this.#goToEnd();
   }
@@ -145,30 +147,30 @@ export class OpenRecord {
 
   /** The note whose date a key would take: the one selected in, quoted from, opened or read. */
   get noteInView() {
-    const { current, view } = this.desk;
-    const places = [this.pen?.selected()[0], this.answering?.quoted, current];
+    const { current, textView } = this.recordView;
+    const places = [this.selectionTool?.selected()[0], this.editor?.quoted, current];
     // A note that was opened by its heading is current with no text.
     const seen = places.find(
-      (place) => place && view.isNoteInView(place.index) && (!place.end || view.inView(place)),
+      (place) => place && textView.isNoteInView(place.index) && (!place.end || textView.inView(place)),
     );
-    return seen ? seen.index : view.noteInView();
+    return seen ? seen.index : textView.noteInView();
   }
 
   #goToEnd() {
     this.#leave();
     this.isAtEnd = true;
     this.#view.show(null);
-    this.desk.focus();
+    this.recordView.focus();
   }
 
   #leave() {
     this.#countTime();
-    this.pen?.dismiss();
-    pointing?.use(null);
-    [this.answering, this.pen, this.codes] = [null, undefined, null];
+    this.selectionTool?.clearSelection();
+    pointerInput?.setTool(null);
+    [this.editor, this.selectionTool, this.codes] = [null, undefined, null];
     find("#code-list").hidden = true;
     find("#reader").classList.remove("answering", "dating");
-    endPassingAlert();
+    clearTransientAlert();
   }
 
   /**
@@ -176,26 +178,26 @@ export class OpenRecord {
    * @returns {QuestionCard}
    */
   #begin(quoted = null) {
-    const { chart, desk, line, undoStack } = this;
+    const { chart, recordView, line, undoStack } = this;
     const { assignment, editable } = line.data;
     if (this.#outbox && assignment && editable) {
-      const onAdd = (/** @type {Place[]} */ places) => this.answering?.takeFrom(places);
+      const onAdd = (/** @type {Place[]} */ places) => this.editor?.fillFromQuotes(places);
       const underliner = new Underliner(chart, this.#outbox, assignment, undoStack, onAdd);
-      this.answering = new Answering(this, underliner);
-      this.pen = new Pen(chart, desk, underliner);
+      this.editor = new AnswerEditor(this, underliner);
+      this.selectionTool = new SelectionTool(chart, recordView, underliner);
     }
     find("#code-list").hidden = !line.widget.marksHaveCodes;
-    const marks = () => (this.pen?.dismiss(), this.#marks());
+    const marks = () => (this.selectionTool?.clearSelection(), this.#marks());
     this.codes = line.widget.marksHaveCodes
-      ? new CodePanel(chart, desk, marks, this.answering, undoStack)
+      ? new CodePanel(chart, recordView, marks, this.editor, undoStack)
       : null;
-    find("#reader").classList.toggle("answering", this.answering !== null);
-    find("#reader").classList.toggle("dating", Boolean(this.answering && line.widget.takesNoteDate));
-    this.card = new QuestionCard(line, this.answering, chart, quoted);
+    find("#reader").classList.toggle("answering", this.editor !== null);
+    find("#reader").classList.toggle("dating", Boolean(this.editor && line.widget.takesNoteDate));
+    this.card = new QuestionCard(line, this.editor, chart, quoted);
     this.#view.show(line);
     this.setReadOnly(this.isReadOnly);
-    desk.focus();
-    this.card.arrive();
+    recordView.focus();
+    this.card.focusIfFreeText();
     this.#followReading();
     if (!this.#outbox) history.replaceState(null, "", `#${line.question.variable}`);
     return this.card;
@@ -207,7 +209,7 @@ export class OpenRecord {
   }
 
   #countTime() {
-    const now = this.#activity?.seconds ?? 0;
+    const now = this.#activityTimer?.seconds ?? 0;
     if (!this.isAtEnd) this.line.seconds += now - this.#arrivedAt;
     this.#arrivedAt = now;
   }
@@ -221,7 +223,7 @@ export class OpenRecord {
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
       const index = this.noteInView;
-      this.#notes.point(index);
+      this.#notes.setCurrent(index);
       this.card.showNoteDate(this.chart.notes[index ?? -1]?.date ?? "");
     });
   }

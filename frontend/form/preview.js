@@ -7,7 +7,7 @@ import { Chart } from "../reader/chart.js";
 import { showAlert, showRecord } from "../reader/frame.js";
 import { applied } from "../reader/outbox.js";
 import { OpenRecord } from "./open-record.js";
-import { Sheet } from "./sheet.js";
+import { AnswerSheet } from "./answer-sheet.js";
 
 const EXAMPLE =
   "The form has no records yet, so this synthetic note stands in for one.\n\n" +
@@ -38,7 +38,7 @@ export class Preview {
   /**
    * @param {(Question & {guideline: string, retired_at: string | null})[]} questions
    * @param {{logic: Record<number, Question["logic"]>, facts: SheetData["facts"]}} branching
-   * @param {SheetData | null} record lends its text and its evidence, but nobody's work on it
+   * @param {SheetData | null} record supplies the text and the evidence, without anyone's work
    */
   constructor(questions, { logic, facts }, record) {
     const lines = questions.map((question) => {
@@ -73,7 +73,7 @@ export class Preview {
     if (!this.open.complete()) return;
     this.open.close();
     this.open = this.#begin();
-    showAlert("A reviewer would now get the next record. Nothing was saved.", "good passing");
+    showAlert("A reviewer would now get the next record. Nothing was saved.", "good transient");
   }
 
   /** @param {number} line */
@@ -92,7 +92,7 @@ export class Preview {
 
   #begin() {
     this.#marks.clear();
-    return new OpenRecord(new Chart(this.#data.chart), new Sheet(this.#data), { outbox: this });
+    return new OpenRecord(new Chart(this.#data.chart), new AnswerSheet(this.#data), { outbox: this });
   }
 
   #offerFacts() {
@@ -108,12 +108,12 @@ export class Preview {
         const input = element("input", { value: String(facts[name]), autocomplete: "off" });
         input.oninput = () => {
           facts[name] = ticked(name) ? input.value.split(",").map((code) => code.trim()) : input.value;
-          this.open.sheet.follow();
+          this.open.sheet.applyBranching();
         };
         return element("label", {}, name, input);
       });
     find("#facts").append(...fields);
     find("#facts").hidden = !fields.length;
-    this.open.sheet.follow();
+    this.open.sheet.applyBranching();
   }
 }

@@ -1,15 +1,15 @@
-/** What stands under the current question: its guideline, its widget, and the answers that any question can have. */
+/** The card under the current question: its guideline, its widget, and the answers that any question can have. */
 
 /** @import {Chart} from "../reader/chart.js" */
 /** @import {Place} from "../reader/types.js" */
 /** @import {Value} from "../widgets/types.js" */
-/** @import {Answering} from "./answering.js" */
-/** @import {Line} from "./line.js" */
+/** @import {AnswerEditor} from "./answer-editor.js" */
+/** @import {QuestionLine} from "./question-line.js" */
 import { element, find, findAll } from "../dom.js";
-import { TAKING_KEYS, offerButton } from "../reader/offers.js";
+import { OFFER_KEYS, offerButton } from "../reader/offers.js";
 import { describe } from "../widgets/index.js";
 import { offersOf } from "./candidates.js";
-import { isSame } from "./line.js";
+import { isSame } from "./question-line.js";
 
 const MOST_OFFERED = 6;
 
@@ -20,51 +20,51 @@ const [problem, offered, noteDate] = ["#problem", "#offered", "#note-date"].map(
 
 export class QuestionCard {
   #showsProblem = false;
-  /** What a quote may give. While there are any, they have the keys of the reviewers' answers. @type {Value[]} */
+  /** The values that a quote may mean. They take over the keys of the reviewers' answers. @type {Value[]} */
   offered = [];
   #line;
-  #answering;
-  #takes;
+  #editor;
+  #reviewButtons;
   #candidates;
 
   /**
-   * @param {Line} line
-   * @param {Answering | null} answering with none, it is only looked at
+   * @param {QuestionLine} line
+   * @param {AnswerEditor | null} editor null for a read-only card
    * @param {Chart} chart
-   * @param {Place | null} quoted for the question before, if this one is about the same passage
+   * @param {Place | null} quoted the previous question's quote, if this one is about the same passage
    */
-  constructor(line, answering, chart, quoted) {
+  constructor(line, editor, chart, quoted) {
     this.#line = line;
-    this.#answering = answering;
-    this.control = answering && line.widget.control(answering);
-    this.#takes = line.reviews.map((review, i) =>
-      this.#takingButton(
+    this.#editor = editor;
+    this.control = editor && line.widget.control(editor);
+    this.#reviewButtons = line.reviews.map((review, i) =>
+      this.#offerButton(
         i,
         element("span", {}, `${review.author}: `, element("b", {}, describe(line.widget, review))),
       ),
     );
     this.suggested = offersOf(chart, quoted);
     this.#candidates = this.suggested.map((offer, i) =>
-      offerButton(chart, offer, line.reviews.length ? undefined : TAKING_KEYS[i], () =>
-        answering?.takeSuggested(offer),
+      offerButton(chart, offer, line.reviews.length ? undefined : OFFER_KEYS[i], () =>
+        editor?.takeSuggested(offer),
       ),
     );
     find("#candidates").replaceChildren(...this.#candidates);
     find("#guideline").textContent = line.data.guideline.text;
     find("#evidence-for").textContent = line.question.text;
-    find("#takes").replaceChildren(...this.#takes);
+    find("#takes").replaceChildren(...this.#reviewButtons);
     find("#control").replaceChildren(this.control?.element ?? "");
-    fields.hidden = !answering;
+    fields.hidden = !editor;
     find("#automatic").hidden = !line.isAutomatic;
-    comment.value = line.given.comment;
-    comment.oninput = () => answering?.comment(comment.value);
+    comment.value = line.entered.comment;
+    comment.oninput = () => editor?.comment(comment.value);
     this.draw();
   }
 
   /** Whoever comes to a text question begins to type, and letters would otherwise be commands. */
-  arrive() {
+  focusIfFreeText() {
     const { widget, isEmpty, reviews } = this.#line;
-    if (widget.isProse && isEmpty && !reviews.length && !isTouch)
+    if (widget.isFreeText && isEmpty && !reviews.length && !isTouch)
       this.control?.input?.focus({ preventScroll: true });
   }
 
@@ -76,16 +76,16 @@ export class QuestionCard {
   }
 
   draw() {
-    const { given, reviews } = this.#line;
-    this.control?.show(given);
-    this.#takes.forEach((button, i) => (button.ariaPressed = String(isSame(reviews[i], given))));
+    const { entered, reviews } = this.#line;
+    this.control?.show(entered);
+    this.#reviewButtons.forEach((button, i) => (button.ariaPressed = String(isSame(reviews[i], entered))));
     for (const button of findAll("[data-missing]", HTMLButtonElement, fields))
-      button.ariaPressed = String(button.dataset.missing === given.missing);
+      button.ariaPressed = String(button.dataset.missing === entered.missing);
     problem.textContent = this.#showsProblem ? this.#line.problem : "";
     this.#showOffered([], "");
   }
 
-  /** Not while a value is typed for the first time, since its first digit is seldom in range. */
+  /** Show what is wrong. It is not shown during typing, since a first digit is seldom in range. */
   showProblem() {
     this.#showsProblem = true;
     problem.textContent =
@@ -105,7 +105,7 @@ export class QuestionCard {
    * @param {string} words
    */
   #showOffered(values, words) {
-    const buttons = values.map((value, i) => this.#takingButton(i, this.#line.widget.describe(value)));
+    const buttons = values.map((value, i) => this.#offerButton(i, this.#line.widget.describe(value)));
     this.offered = values;
     offered.replaceChildren(...(words ? [element("span", {}, words), ...buttons] : []));
     find("#takes").hidden = values.length > 0;
@@ -116,9 +116,9 @@ export class QuestionCard {
    * @param {number} position
    * @param {Node | string} label
    */
-  #takingButton(position, label) {
-    const key = TAKING_KEYS[position] && element("kbd", { ariaHidden: "true" }, TAKING_KEYS[position]);
-    return element("button", { type: "button", onclick: () => this.#answering?.take(position) }, key, label);
+  #offerButton(position, label) {
+    const key = OFFER_KEYS[position] && element("kbd", { ariaHidden: "true" }, OFFER_KEYS[position]);
+    return element("button", { type: "button", onclick: () => this.#editor?.take(position) }, key, label);
   }
 
   /** @param {string} date of the note that is being read */

@@ -2,11 +2,11 @@
  * What the API sends of a form and a record.
  *
  * @import {EvidenceData, Guideline, Queue, TextData, Work} from "../reader/types.js"
- * @import {AnswerType, Given, Value} from "../widgets/types.js"
+ * @import {AnswerType, AnswerFields, Value} from "../widgets/types.js"
  * @import {Condition, Fact} from "./conditions.js"
  *
  * @typedef {AnswerType & {id: number, variable: string, section: string, text: string, required: boolean, logic: Condition, exclusions: Record<string, string>}} Question
- * @typedef {Omit<Given, "typed"> & {id: number}} Answer
+ * @typedef {Omit<AnswerFields, "typed"> & {id: number}} Answer
  * @typedef {{status: string, value: Value | null, missing: string}} Result
  *
  * @typedef {object} LineData
@@ -16,7 +16,7 @@
  * @property {number | null} assignment
  * @property {boolean} editable
  * @property {Answer | null} answer
- * @property {Given | null} draft
+ * @property {AnswerFields | null} draft
  * @property {Result | null} settled
  * @property {Result | null} result
  * @property {EvidenceData} evidence

@@ -34,7 +34,7 @@ function setUp(form) {
   const chooser = find("#file", HTMLInputElement);
   const button = find("#preview button", HTMLButtonElement);
   let upload = form.dataset.upload;
-  let turn = Promise.resolve();
+  let lastAction = Promise.resolve();
   let changes = 0;
   let mustGuessColumns = false;
   let isLeaving = false;
@@ -44,12 +44,12 @@ function setUp(form) {
    * @param {() => Promise<void>} action
    */
   function enqueue(action) {
-    turn = turn.then(() => attempt(form, action));
+    lastAction = lastAction.then(() => attempt(form, action));
   }
 
   /**
    * @param {Record<string, any>} options
-   * @param {number} change The one that asked for it. Showing it after a later one would undo that.
+   * @param {number} change Numbers the edit that asked for the preview, so that a stale one is dropped.
    */
   async function preview(options, change) {
     const found = await call("POST", `uploads/${upload}/preview/`, options);
@@ -63,7 +63,7 @@ function setUp(form) {
     if (!files.length) return;
     // Choosing the same file again, once mended, must count as a change.
     chooser.value = "";
-    // Neither is about these files.
+    // The preview and the last import are both about earlier files.
     find("#preview").hidden = find("#last-import").hidden = true;
     const change = ++changes;
     enqueue(async () => {
@@ -94,7 +94,7 @@ function setUp(form) {
     event.preventDefault();
     // The page is about to reload, which would drop a file chosen from now on.
     chooser.disabled = true;
-    turn = turn.then(async () => {
+    lastAction = lastAction.then(async () => {
       if (!button.disabled) await attempt(form, start);
       chooser.disabled = isLeaving;
     });
@@ -136,7 +136,7 @@ async function send(files, path) {
 /** An import that stopped to ask keeps the corrections and answers that it was given. */
 function lastOptions() {
   const options = JSON.parse(find("#last-options").textContent ?? "");
-  // The job has these besides.
+  // These belong to the job, and are not options for reading.
   for (const name of ["unit", "upload"]) delete options[name];
   return options;
 }

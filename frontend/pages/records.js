@@ -5,7 +5,7 @@ import { count, element, find, findAll } from "../dom.js";
 import { attempt, valuesOf } from "../forms.js";
 import { RecordSearch } from "./record-search.js";
 
-// A locked form has none.
+// The page of a locked form has no controls for sending.
 const form = findAll("#sending", HTMLFormElement).at(0);
 /** @type {Set<string>} */
 const selected = new Set();

@@ -8,7 +8,7 @@ import { DraftSaver } from "./draft-saver.js";
 
 export class AnswerForm {
   saver = new DraftSaver(this);
-  /** In a coding question: whether each code that has been judged is accepted. @type {Map<string, boolean>} */
+  /** Whether each code is accepted or rejected, in a coding question. @type {Map<string, boolean>} */
   verdicts = new Map();
   isReadOnly = false;
   /** @type {Assignment | null} */
@@ -69,7 +69,7 @@ export class AnswerForm {
    * @param {string} code
    * @param {boolean | undefined} isAccepted
    */
-  judge(code, isAccepted) {
+  setVerdict(code, isAccepted) {
     if (isAccepted === undefined) this.verdicts.delete(code);
     else this.verdicts.set(code, isAccepted);
     this.saver.changed();
@@ -96,7 +96,7 @@ export class AnswerForm {
   }
 
   /** @param {string} answer */
-  objectionTo(answer) {
+  problemWith(answer) {
     const accepted = this.fields.codes.length;
     if (this.#widget.marksHaveCodes && answer === "yes" && !accepted)
       return "Accept a code, or press 0 if none applies.";

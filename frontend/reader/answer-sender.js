@@ -35,23 +35,26 @@ export class AnswerSender {
    */
   async send(assignment, answer) {
     const path = `assignments/${assignment.id}/`;
-    if ([...this.unconfirmed].some((content) => content !== contentOf(answer))) {
+    if ([...this.unconfirmed].some((content) => content !== fingerprint(answer))) {
       // An earlier answer from this tab, whose reply was lost, is no other tab's.
       const review = /** @type {Handout} */ (await call("GET", path)).assignment?.review;
-      if (review && this.unconfirmed.has(contentOf(review))) assignment.review = review;
+      if (review && this.unconfirmed.has(fingerprint(review))) assignment.review = review;
     }
-    this.unconfirmed.add(contentOf(answer));
+    this.unconfirmed.add(fingerprint(answer));
     /** @type {Review} */
     const review = await call("POST", `${path}answer/`, { ...answer, replaces: assignment.review?.id ?? 0 });
     this.unconfirmed.clear();
     assignment.review = review;
-    if (assignment.draft && contentOf({ ...assignment.draft, answer: answer.answer }) === contentOf(answer))
+    if (
+      assignment.draft &&
+      fingerprint({ ...assignment.draft, answer: answer.answer }) === fingerprint(answer)
+    )
       assignment.draft = null;
     return true;
   }
 }
 
 /** @param {Answer} answer */
-function contentOf({ answer, event_date, comment, codes }) {
+function fingerprint({ answer, event_date, comment, codes }) {
   return JSON.stringify([answer, event_date, comment, codes.toSorted()]);
 }

@@ -1,7 +1,7 @@
-/** A stretch of a note on the page. Its text nodes hold exactly the note's characters, marked or not. */
+/** A span of a note on the page. Its text nodes hold exactly the note's characters, marked or not. */
 
 /** @import {NoteLayout} from "./note-layout.js" */
-/** @import {Mark, Place, Stretch} from "./types.js" */
+/** @import {Mark, Place, Span} from "./types.js" */
 import { element } from "../dom.js";
 import { wholeCharacter } from "./words.js";
 
@@ -57,15 +57,15 @@ export class Block {
 
   /**
    * @param {string} kind the class to paint with
-   * @param {Stretch[]} stretches they may overlap each other and reach outside the block
+   * @param {Span[]} spans they may overlap each other and reach outside the block
    */
-  setMarks(kind, stretches) {
+  setMarks(kind, spans) {
     const old = this.#marks.filter((mark) => mark.kind === kind);
-    const same = (/** @type {Stretch} */ { start, end }, /** @type {number} */ i) =>
+    const same = (/** @type {Span} */ { start, end }, /** @type {number} */ i) =>
       start === old[i].start && end === old[i].end;
-    if (old.length === stretches.length && stretches.every(same)) return;
+    if (old.length === spans.length && spans.every(same)) return;
     const others = this.#marks.filter((mark) => mark.kind !== kind);
-    this.#marks = [...others, ...stretches.map(({ start, end }) => ({ start, end, kind }))];
+    this.#marks = [...others, ...spans.map(({ start, end }) => ({ start, end, kind }))];
     this.#isStale = true;
   }
 

@@ -2,11 +2,11 @@
 
 /** @import {Widget} from "../widgets/types.js" */
 /** @import {Candidate} from "./suggestion.js" */
-/** @import {EvidenceData, Marks, Place, Repeat, StoredMarks, StoredPlace, Tagged, TextData} from "./types.js" */
+/** @import {EvidenceData, Marks, Place, Repeat, StoredMarks, StoredPlace, TaggedPlace, TextData} from "./types.js" */
 import { NoteLayout } from "./note-layout.js";
 import { Offsets } from "./offsets.js";
 import { countWhile, distinct } from "./places.js";
-import { candidatesOf, inTurns, outsideCandidatesOf } from "./suggestion.js";
+import { candidatesOf, interleavePassages, outsideCandidatesOf } from "./suggestion.js";
 import { trimmed } from "./words.js";
 
 export class Chart {
@@ -14,19 +14,19 @@ export class Chart {
   code = "";
   /** @type {Widget | null} */
   widget = null;
-  /** @type {Tagged[]} */
+  /** @type {TaggedPlace[]} */
   passages = [];
-  /** @type {Tagged[]} */
+  /** @type {TaggedPlace[]} */
   reserve = [];
-  /** @type {Tagged[]} */
+  /** @type {TaggedPlace[]} */
   hits = [];
-  /** Those that the rule for weak labels passes over. @type {Tagged[]} */
+  /** The keyword hits that the rule for weak labels ignores. @type {TaggedPlace[]} */
   ignoredHits = [];
-  /** Null where no suggestions are shown. @type {Candidate[] | null} */
+  /** The suggester's answers; null where no suggestions are shown. @type {Candidate[] | null} */
   candidates = null;
-  /** Those that were imported. @type {Candidate[]} */
+  /** The imported suggestions. @type {Candidate[]} */
   outside = [];
-  /** The candidates' passages. @type {Tagged[]} */
+  /** The candidates' passages. @type {TaggedPlace[]} */
   suggested = [];
   hasConflict = false;
   /** @type {EvidenceData["answers"]} */
@@ -69,9 +69,9 @@ export class Chart {
 
   /**
    * @param {EvidenceData} evidence
-   * @param {Widget} widget its question's
+   * @param {Widget} widget that of the question which the evidence is for
    */
-  turnTo(evidence, widget) {
+  setQuestion(evidence, widget) {
     const labels = new Map(widget.choices?.map(({ code, label }) => [code, label]));
     const tagged = (/** @type {EvidenceData["hits"]} */ places) =>
       places.map((place) => {
@@ -86,10 +86,14 @@ export class Chart {
     this.ignoredHits = tagged(evidence.ignored_hits?.filter((hit) => this.has(hit)) ?? []);
     this.candidates = evidence.suggestion ? candidatesOf(evidence.suggestion, this, widget) : null;
     this.outside = outsideCandidatesOf(evidence.outside_suggestions ?? [], this, widget);
-    // A code's passages are lit only while it is the current one.
+    // A code's passages are highlighted only while it is the current one.
     if (widget.marksHaveCodes)
-      this.passages.push(...inTurns(this.outside).map((each) => ({ ...each, candidate: undefined })));
-    this.suggested = widget.marksHaveCodes ? [] : inTurns([...this.outside, ...(this.candidates ?? [])]);
+      this.passages.push(
+        ...interleavePassages(this.outside).map((each) => ({ ...each, candidate: undefined })),
+      );
+    this.suggested = widget.marksHaveCodes
+      ? []
+      : interleavePassages([...this.outside, ...(this.candidates ?? [])]);
     this.hasConflict = Boolean(evidence.suggestion?.conflict && this.candidates?.[1]);
     this.hasKeywords = evidence.has_keywords;
     this.verdicts = evidence.verdicts.map((mark) => ({ ...mark, ...this.place(mark) }));
@@ -154,7 +158,7 @@ export class Chart {
     return !this.widget?.marksHaveCodes || code === this.code;
   }
 
-  /** @param {string | undefined} code a mark's */
+  /** @param {string | undefined} code the choice that a mark supports */
   supportTags(code) {
     const label = this.widget?.choices?.find((choice) => choice.code === code)?.label;
     return label ? [`supports “${label}”`] : code ? [code] : [];

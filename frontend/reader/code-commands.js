@@ -22,12 +22,12 @@ export function withCodes(reading, panel) {
 }
 
 /**
- * @param {Commands} handingIn
+ * @param {Commands} recordCommands
  * @param {QuestionScreen} screen
  * @param {string} question
  * @returns {Commands}
  */
-export function coding({ yes, no, unsure, take, finish, comment, aside, back }, screen, question) {
+export function codingCommands({ yes, no, unsure, take, finish, comment, aside, back }, screen, question) {
   const panel = () => (screen.queue.acceptsKey() ? screen.open?.codes : null);
   const finder = new CodeFinder((code) => panel()?.add(code));
   const addCode = { keys: ["I"], help: "Add a code", run: () => panel() && finder.open(question) };
@@ -37,9 +37,9 @@ export function coding({ yes, no, unsure, take, finish, comment, aside, back }, 
       keys: ["Y"],
       listed: "Y N",
       help: "Accept or reject the code",
-      run: () => panel()?.judge(true),
+      run: () => panel()?.setVerdict(true),
     },
-    refuse: { keys: ["N"], run: () => panel()?.judge(false) },
+    refuse: { keys: ["N"], run: () => panel()?.setVerdict(false) },
     addCode,
     yes: { keys: ["D"], help: "Done: give the accepted codes", run: yes.run },
     no: { keys: ["0"], help: "No code applies", run: no.run },

@@ -1,8 +1,8 @@
-/** A coding question's codes beside the text. The current one decides which evidence is lit and marked. */
+/** A coding question's codes beside the text. The current one decides which evidence is highlighted and marked. */
 
 /** @import {AnswerForm} from "./answer-form.js" */
 /** @import {Chart} from "./chart.js" */
-/** @import {Desk} from "./desk.js" */
+/** @import {RecordView} from "./record-view.js" */
 /** @import {Code, Marks} from "./types.js" */
 /** @import {UndoStack} from "./undo-stack.js" */
 import { element, find } from "../dom.js";
@@ -13,46 +13,46 @@ const SOURCES = { coded: "coded", possible: "less likely" };
 
 export class CodePanel {
   #chart;
-  #desk;
+  #recordView;
   #marks;
   #form;
   #undoStack;
 
   /**
    * @param {Chart} chart
-   * @param {Desk} desk
-   * @param {() => Marks} marks those of the chart's code
-   * @param {Pick<AnswerForm, "verdicts" | "judge" | "isReadOnly"> | null} form with none, codes are looked at and not judged
+   * @param {RecordView} recordView
+   * @param {() => Marks} marks gives the marks for the current code
+   * @param {Pick<AnswerForm, "verdicts" | "setVerdict" | "isReadOnly"> | null} form null for a read-only list
    * @param {UndoStack | null} undoStack
    */
-  constructor(chart, desk, marks, form, undoStack) {
+  constructor(chart, recordView, marks, form, undoStack) {
     this.#chart = chart;
-    this.#desk = desk;
+    this.#recordView = recordView;
     this.#marks = marks;
     this.#form = form;
     this.#undoStack = undoStack;
-    this.turnTo(chart.codes[0]?.code ?? "");
+    this.select(chart.codes[0]?.code ?? "");
   }
 
   /** @param {1 | -1} direction */
-  step(direction, round = true) {
+  step(direction, wraps = true) {
     const { codes, code } = this.#chart;
     const at = codes.findIndex((each) => each.code === code) + direction;
-    this.turnTo((round ? codes.at(at % codes.length) : codes[at])?.code ?? code);
+    this.select((wraps ? codes.at(at % codes.length) : codes[at])?.code ?? code);
   }
 
   /** @param {boolean} isAccepted */
-  judge(isAccepted) {
+  setVerdict(isAccepted) {
     if (!this.#chart.code) return;
     showAlert(null);
-    this.#setVerdict(this.#chart.code, isAccepted);
+    this.#changeVerdict(this.#chart.code, isAccepted);
     this.step(1, false);
   }
 
   /** @param {Code} chosen */
   add(chosen) {
     const [{ codes, code: current }, { code }] = [this.#chart, chosen];
-    if (codes.some((each) => each.code === code)) return this.#setVerdict(code, true);
+    if (codes.some((each) => each.code === code)) return this.#changeVerdict(code, true);
     this.#undoStack?.perform({
       apply: () => {
         codes.push(chosen);
@@ -60,8 +60,8 @@ export class CodePanel {
       },
       revert: () => {
         codes.splice(codes.indexOf(chosen), 1);
-        this.#form?.judge(code, undefined);
-        this.turnTo(current);
+        this.#form?.setVerdict(code, undefined);
+        this.select(current);
       },
     });
   }
@@ -80,9 +80,9 @@ export class CodePanel {
    * @param {string} code
    * @param {boolean | undefined} isAccepted
    */
-  #setVerdict(code, isAccepted) {
+  #changeVerdict(code, isAccepted) {
     const before = this.#form?.verdicts.get(code);
-    if (!this.#form || before === isAccepted) return this.turnTo(code);
+    if (!this.#form || before === isAccepted) return this.select(code);
     this.#undoStack?.perform({
       apply: () => this.#showVerdict(code, isAccepted),
       revert: () => this.#showVerdict(code, before),
@@ -94,16 +94,16 @@ export class CodePanel {
    * @param {boolean | undefined} isAccepted
    */
   #showVerdict(code, isAccepted) {
-    this.#form?.judge(code, isAccepted);
-    this.turnTo(code);
+    this.#form?.setVerdict(code, isAccepted);
+    this.select(code);
   }
 
   /** @param {string} code */
-  turnTo(code) {
+  select(code) {
     this.#chart.code = code;
-    this.#desk.turnToCode(this.#marks());
+    this.#recordView.showCode(this.#marks());
     this.draw();
-    this.#desk.focus();
+    this.#recordView.focus();
     find("#spoken").textContent = find("#codes").querySelector("[aria-current] button")?.textContent ?? "";
   }
 
@@ -117,7 +117,7 @@ export class CodePanel {
     );
     const outside = this.#chart.outside.filter(({ value }) => value === code);
     const tags = [SOURCES[source], probability?.toFixed(2), ...outside.map((each) => each.source), ...others];
-    const judging = (/** @type {boolean} */ value, /** @type {string} */ sign) =>
+    const verdictButton = (/** @type {boolean} */ value, /** @type {string} */ sign) =>
       element(
         "button",
         {
@@ -126,7 +126,7 @@ export class CodePanel {
           ariaPressed: String(verdict === value),
           className: value ? "accept" : "refuse",
           onclick: () => {
-            if (!this.#form?.isReadOnly) this.#setVerdict(code, verdict === value ? undefined : value);
+            if (!this.#form?.isReadOnly) this.#changeVerdict(code, verdict === value ? undefined : value);
           },
         },
         sign,
@@ -139,14 +139,14 @@ export class CodePanel {
       },
       element(
         "button",
-        { tabIndex: -1, onclick: () => this.turnTo(code) },
+        { tabIndex: -1, onclick: () => this.select(code) },
         element("b", {}, code),
         ...tags.map((tag) => tag && element("span", { className: "tag" }, tag)),
         ...outside.map(({ warning }) => warning && element("strong", { className: "unsupported" }, warning)),
         " ",
         element("span", { className: "description" }, description),
       ),
-      ...(this.#form ? [judging(true, "✓"), judging(false, "✕")] : []),
+      ...(this.#form ? [verdictButton(true, "✓"), verdictButton(false, "✕")] : []),
     );
   }
 }

@@ -1,7 +1,7 @@
 /** A selection made without a mouse: a word or a sentence that arrow keys and taps move and extend. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Desk} from "./desk.js" */
+/** @import {RecordView} from "./record-view.js" */
 /** @import {Place} from "./types.js" */
 import { find } from "../dom.js";
 import { wordAt, wordIn } from "./words.js";
@@ -10,15 +10,15 @@ export class Cursor {
   /** @type {{anchor: Place, focus: Place} | null} */
   #ends = null;
   #chart;
-  #desk;
+  #recordView;
 
   /**
    * @param {Chart} chart
-   * @param {Desk} desk
+   * @param {RecordView} recordView
    */
-  constructor(chart, desk) {
+  constructor(chart, recordView) {
     this.#chart = chart;
-    this.#desk = desk;
+    this.#recordView = recordView;
   }
 
   /** @returns {Place | null} */
@@ -38,12 +38,12 @@ export class Cursor {
     this.#ends = place && anchor ? { anchor, focus: place } : null;
     const whole = this.place;
     // Nothing is ever selected unseen.
-    if (whole) this.#desk.reveal(whole);
-    this.#desk.view.setMarks({ cursor: whole ? [whole] : [] });
+    if (whole) this.#recordView.reveal(whole);
+    this.#recordView.textView.setMarks({ cursor: whole ? [whole] : [] });
     find("#spoken").textContent = place ? this.#chart.quote(place) : "";
   }
 
-  /** @param {Place} point the first tap picks a word, and later ones stretch the selection */
+  /** @param {Place} point the first tap picks a word, and later ones extend the selection */
   tap({ index, start }) {
     this.set({ index, ...wordAt(this.#chart.notes[index].text, start) }, true);
   }
@@ -56,30 +56,30 @@ export class Cursor {
   move(unit, direction, extend) {
     const widen = (/** @type {Place} */ word) => (unit === "word" ? word : this.#chart.sentencesAround(word));
     const focus = this.#ends && (extend ? this.#ends.focus : this.place);
-    const from = focus && this.#desk.view.isNear(focus) ? widen(focus) : null;
+    const from = focus && this.#recordView.textView.isNear(focus) ? widen(focus) : null;
     const word = from ? this.#wordBeyond(from, direction) : this.#firstWord();
     if (!word || (extend && from && word.index !== from.index)) return;
     this.set(widen(word), extend && from !== null);
-    this.#desk.view.scrollTo(word);
+    this.#recordView.textView.scrollTo(word);
   }
 
-  /** Of the current passage if that is in view, or else of the text in view. */
+  /** The first word of the current passage if that is in view, or else of the text in view. */
   #firstWord() {
-    const place = this.#desk.reading();
+    const place = this.#recordView.placeInView();
     let word = place && this.#wordBeyond({ ...place, end: place.start }, 1);
-    for (let next = word; next && this.#desk.view.isAbove(next);)
+    for (let next = word; next && this.#recordView.textView.isAbove(next);)
       word = (next = this.#wordBeyond(this.#chart.sentencesAround(next), 1)) ?? word;
     return word;
   }
 
   /**
-   * Passing over what is folded.
+   * The next or previous word, skipping folded text.
    * @param {Place} from
    * @param {1 | -1} direction
    * @returns {Place | null}
    */
   #wordBeyond(from, direction) {
-    const { blocks } = this.#desk.view;
+    const { blocks } = this.#recordView.textView;
     for (const { place } of direction > 0 ? blocks : blocks.toReversed()) {
       if ((place.index - from.index) * direction < 0) continue;
       let { start, end } = place;

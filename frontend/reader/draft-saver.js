@@ -2,9 +2,9 @@
 
 import { hasStatus } from "../api.js";
 
-const SAVE_MILLISECONDS = 700;
+const DEBOUNCE_MILLISECONDS = 700;
 
-/** Dispatches "change" when there is news for the save state, and "refused" for a draft turned down. */
+/** Dispatches "change" when the save state may have changed, and "refused" for a refused draft. */
 export class DraftSaver extends EventTarget {
   /** Why the draft could not be saved, if it could not. @type {unknown} */
   failure = null;
@@ -45,7 +45,10 @@ export class DraftSaver extends EventTarget {
   changed() {
     clearTimeout(this.#timer);
     // A failure is kept for the save state to show.
-    this.#timer = setTimeout(() => this.flush().catch(() => {}), SAVE_MILLISECONDS * (this.failure ? 3 : 1));
+    this.#timer = setTimeout(
+      () => this.flush().catch(() => {}),
+      DEBOUNCE_MILLISECONDS * (this.failure ? 3 : 1),
+    );
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,19 +1,19 @@
 /** The passages to look at, best first, each listed once, and how many of them are highlighted. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Place, Tagged} from "./types.js" */
-import { inOrder, touching } from "./places.js";
+/** @import {Place, TaggedPlace} from "./types.js" */
+import { comparePlaces, overlapsAny } from "./places.js";
 
 /**
  * The first appearance of a passage. `all` has the later ones too.
- * @typedef {Tagged & {kind: "passage" | "reserve" | "hit", all: Place[]}} Finding
+ * @typedef {TaggedPlace & {kind: "passage" | "reserve" | "hit", all: Place[]}} Finding
  */
 
 const STEP = 3;
 // A sentence this short may mean something else under another heading.
 export const SHORT = 50;
 // Beside suggestions, a note opens with this many characters of passages, or this share of a long one.
-const [OPENING_LENGTH, OPENING_SHARE] = [500, 0.05];
+const [INITIAL_LENGTH, INITIAL_SHARE] = [500, 0.05];
 
 export class Evidence {
   showsAllHits = false;
@@ -26,7 +26,7 @@ export class Evidence {
   constructor(chart) {
     this.#chart = chart;
     const passages = this.#distinct(this.#highlights(), "passage");
-    const isHighlighted = touching([...chart.passages, ...passages.flatMap(({ all }) => all)]);
+    const isHighlighted = overlapsAny([...chart.passages, ...passages.flatMap(({ all }) => all)]);
     const hits = this.#distinct(
       chart.hits.filter((hit) => !passages.length || !isHighlighted(hit)),
       "hit",
@@ -34,17 +34,17 @@ export class Evidence {
     // A model may miss what the admin's own keyword plainly finds.
     const affirmed = chart.code ? [] : hits.filter((hit) => !hit.context.length).slice(0, STEP);
     const first = passages.length ? [...passages, ...affirmed] : hits;
-    const isFirst = touching(first.flatMap(({ all }) => all));
+    const isFirst = overlapsAny(first.flatMap(({ all }) => all));
     const reserve = chart.reserve.filter((place) => !isFirst(place));
-    const isReserved = touching(reserve);
-    const opening = chart.suggested.length ? this.#opening(first) : new Set(first);
+    const isReserved = overlapsAny(reserve);
+    const initial = chart.suggested.length ? this.#initialFindings(first) : new Set(first);
     this.#ranked = [
-      ...this.#plainFirst(first.filter((finding) => opening.has(finding))),
-      ...first.filter((finding) => !opening.has(finding)),
+      ...this.#affirmedFirst(first.filter((finding) => initial.has(finding))),
+      ...first.filter((finding) => !initial.has(finding)),
       ...this.#distinct(reserve, "reserve"),
       ...hits.filter((hit) => !isFirst(hit) && !isReserved(hit)),
     ];
-    this.#amount = opening.size;
+    this.#amount = initial.size;
   }
 
   get shown() {
@@ -82,14 +82,14 @@ export class Evidence {
     const own = passages.filter((passage) => passage.code === code);
     if (!suggested.length) return own;
     // A highlight that may not fit as the record opens must not replace the suggested sentence within it.
-    const isLong = (/** @type {Place} */ { start, end }) => end - start > OPENING_LENGTH;
+    const isLong = (/** @type {Place} */ { start, end }) => end - start > INITIAL_LENGTH;
     const plain = own.flatMap((passage) => {
-      const same = suggested.find(touching([passage]));
+      const same = suggested.find(overlapsAny([passage]));
       return same?.isAgainst || passage.context.length || isLong(passage)
         ? []
         : [{ ...same, ...passage, tags: same?.tags ?? [], context: same?.context ?? [] }];
     });
-    const [isPlain, isSuggested] = [plain, suggested].map(touching);
+    const [isPlain, isSuggested] = [plain, suggested].map(overlapsAny);
     return [
       ...plain,
       ...suggested.filter((each) => each.isAgainst || !isPlain(each)),
@@ -98,27 +98,27 @@ export class Evidence {
   }
 
   /**
-   * Each answer's best passage, and the others in turn that their note still has room for.
+   * The findings listed at first: each answer's best passage, and others while their note has room.
    * @param {Finding[]} findings
    */
-  #opening(findings) {
+  #initialFindings(findings) {
     const { notes, suggested } = this.#chart;
-    const isBest = touching(suggested.filter((each) => each === each.candidate?.passages[0]));
-    const opening = new Set(findings.filter(({ candidate, all }) => candidate && all.some(isBest)));
-    const room = notes.map(({ text }) => Math.max(OPENING_LENGTH, OPENING_SHARE * text.length));
-    for (const finding of new Set([...opening, ...findings])) {
+    const isBest = overlapsAny(suggested.filter((each) => each === each.candidate?.passages[0]));
+    const initial = new Set(findings.filter(({ candidate, all }) => candidate && all.some(isBest)));
+    const room = notes.map(({ text }) => Math.max(INITIAL_LENGTH, INITIAL_SHARE * text.length));
+    for (const finding of new Set([...initial, ...findings])) {
       const { index, start, end } = this.#chart.sentencesAround(finding);
-      if (end - start <= room[index]) opening.add(finding);
-      if (opening.has(finding)) room[index] -= end - start;
+      if (end - start <= room[index]) initial.add(finding);
+      if (initial.has(finding)) room[index] -= end - start;
     }
-    return opening;
+    return initial;
   }
 
   /**
    * A highlight that nothing else supports must not come before a plain statement of the finding.
    * @param {Finding[]} findings
    */
-  #plainFirst(findings) {
+  #affirmedFirst(findings) {
     if (!this.#chart.candidates || findings[0]?.candidate) return findings;
     const plain = findings.find(
       (each) => !each.context.length && (each.candidate ? !each.isAgainst : each.kind === "hit"),
@@ -131,7 +131,7 @@ export class Evidence {
     const places = listed.flatMap(({ kind, all }) =>
       kind === "hit" ? all : all.map((place) => this.#chart.sentencesAround(place)),
     );
-    const isListed = touching(places);
+    const isListed = overlapsAny(places);
     const keys = new Set(listed.flatMap((each) => (each.kind === "hit" ? this.#keyOf(each) : [])));
     return this.#distinct(
       [...this.#chart.hits, ...this.#chart.ignoredHits].filter((hit) => !isListed(hit)),
@@ -140,18 +140,18 @@ export class Evidence {
   }
 
   /**
-   * @param {Tagged[]} places
+   * @param {TaggedPlace[]} places
    * @param {Finding["kind"]} kind
    * @returns {Finding[]}
    */
   #distinct(places, kind) {
     const groups = Map.groupBy(places, (place) => this.#keyOf(place));
-    return Array.from(groups.values(), (all) => ({ ...all.sort(inOrder)[0], kind, all }));
+    return Array.from(groups.values(), (all) => ({ ...all.sort(comparePlaces)[0], kind, all }));
   }
 
   /**
    * Two places are the same passage only if their whole sentences and tags are, so an added "no" counts.
-   * @param {Tagged} place
+   * @param {TaggedPlace} place
    */
   #keyOf(place) {
     const own = this.#chart.sentencesAround(place);

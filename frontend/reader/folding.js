@@ -1,9 +1,9 @@
-/** Which stretches of each note are shown. */
+/** Which spans of each note are shown. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Place, Stretch} from "./types.js" */
+/** @import {Place, Span} from "./types.js" */
 import { SHORT } from "./evidence.js";
-import { joined, without } from "./places.js";
+import { mergeSpans, subtractSpans } from "./places.js";
 import { trimmed } from "./words.js";
 
 // About a line on each side.
@@ -12,7 +12,7 @@ const CONTEXT = 100;
 const SMALLEST_FOLD = 60;
 
 export class Folding {
-  /** Null for a note that is folded heading and all. @type {(Stretch[] | null)[]} */
+  /** Each note's shown spans; null if even its heading is folded. @type {(Span[] | null)[]} */
   #shown;
   #chart;
 
@@ -33,7 +33,10 @@ export class Folding {
    */
   showNote(index, withRepeats) {
     const { text } = this.#chart.notes[index];
-    const parts = without({ start: 0, end: text.length }, withRepeats ? [] : this.#chart.repeatsIn(index));
+    const parts = subtractSpans(
+      { start: 0, end: text.length },
+      withRepeats ? [] : this.#chart.repeatsIn(index),
+    );
     (this.#shown[index] ??= []).push(...parts.flatMap((part) => trimmed(text, part) ?? []));
   }
 
@@ -55,11 +58,11 @@ export class Folding {
 
   /**
    * @param {number} index
-   * @returns {Stretch[] | null} in order, with a worthwhile fold between each two
+   * @returns {Span[] | null} in order, with a worthwhile fold between each two
    */
   shownIn(index) {
     if (!this.#shown[index]) return null;
-    const shown = joined(this.#shown[index], SMALLEST_FOLD);
+    const shown = mergeSpans(this.#shown[index], SMALLEST_FOLD);
     const [first, last, { length }] = [shown[0], shown.at(-1), this.#chart.notes[index].text];
     if (first && first.start <= SMALLEST_FOLD) first.start = 0;
     if (last && length - last.end <= SMALLEST_FOLD) last.end = length;

@@ -18,7 +18,7 @@ export function showRecord({ record, covariates, notes, index_date }) {
     index_date && `index date ${index_date}`,
   ];
   find("#record-facts").textContent = facts.filter(Boolean).join(" · ");
-  showDesk(true);
+  showWorkspace(true);
 }
 
 /** @param {Guideline} guideline */
@@ -50,12 +50,12 @@ export function showIdle({ done, left, aside }, isLocked) {
   const none = done ? "You have finished all that there is." : "Records will come here when they need you.";
   const putAside = aside ? ` You have put ${count(aside, "record")} aside, which My work lists.` : "";
   find("#idle-text").textContent = isLocked ? `The ${SUBJECT} is locked.` : (left ? held : none) + putAside;
-  showDesk(false);
+  showWorkspace(false);
 }
 
 /**
  * @param {unknown} problem null to clear
- * @param {`${"bad" | "good"}${"" | " passing"}`} [tone] a passing one is about a form's current question, and goes with it
+ * @param {`${"bad" | "good"}${"" | " transient"}`} [tone] a transient alert is cleared when the question changes
  */
 export function showAlert(problem, tone = "bad") {
   find("#alert").className = `notice ${tone}`;
@@ -63,8 +63,8 @@ export function showAlert(problem, tone = "bad") {
   find("#alert").replaceChildren(...(problem ? explain(problem) : []));
 }
 
-export function endPassingAlert() {
-  if (find("#alert").classList.contains("passing")) showAlert(null);
+export function clearTransientAlert() {
+  if (find("#alert").classList.contains("transient")) showAlert(null);
 }
 
 /**
@@ -85,8 +85,8 @@ export function showLock(isLocked) {
 }
 
 /** @param {boolean} open */
-function showDesk(open) {
+function showWorkspace(open) {
   find("#idle").hidden = open;
-  for (const part of document.querySelectorAll("#desk, #marking, #actions"))
+  for (const part of document.querySelectorAll("#workspace, #marking, #actions"))
     part.toggleAttribute("hidden", !open);
 }

@@ -132,14 +132,14 @@ export class PlaceList {
 export function answerList(chart, onChoose) {
   const parts = chart.answers.flatMap((answer) => {
     const { author, task, event_date, comment, underlinings } = answer;
-    const said = chart.widget && describe(chart.widget, answer);
+    const answerText = chart.widget && describe(chart.widget, answer);
     const evidence = new PlaceList(chart, onChoose);
     const places = underlinings
       .filter((place) => chart.has(place))
       .map((place) => ({ ...chart.place(place), tags: chart.supportTags(place.code) }));
     evidence.show(`${author}'s evidence`, places, { current: null });
     const line = [
-      element("strong", {}, `${author}${task === "adjudicate" ? " (adjudicator)" : ""}: ${said}`),
+      element("strong", {}, `${author}${task === "adjudicate" ? " (adjudicator)" : ""}: ${answerText}`),
       event_date && `, ${event_date}`,
       comment && `. ${comment}`,
     ];

@@ -5,10 +5,10 @@ import { call } from "../api.js";
 import { find } from "../dom.js";
 import { widgetFor } from "../widgets/index.js";
 import { Chart } from "./chart.js";
-import { coding, withCodes } from "./code-commands.js";
+import { codingCommands, withCodes } from "./code-commands.js";
 import { CodePanel } from "./code-panel.js";
-import { handingIn, marking, reading } from "./commands.js";
-import { Desk } from "./desk.js";
+import { recordCommands, markingCommands, readingCommands } from "./commands.js";
+import { RecordView } from "./record-view.js";
 import { showAlert, showRecord } from "./frame.js";
 import { bind } from "./keys.js";
 import { withdrawalNotice } from "./notices.js";
@@ -22,15 +22,15 @@ else inspect().catch(showAlert);
 
 function work() {
   const screen = new QuestionScreen(question, widget, task, outbox);
-  const record = handingIn(screen, task === "underline");
-  const read = reading(
-    () => screen.open?.desk,
-    () => screen.open?.pen,
+  const record = recordCommands(screen, task === "underline");
+  const read = readingCommands(
+    () => screen.open?.recordView,
+    () => screen.open?.selectionTool,
   );
   bind({
-    Record: widget.marksHaveCodes ? coding(record, screen, question) : record,
+    Record: widget.marksHaveCodes ? codingCommands(record, screen, question) : record,
     Reading: widget.marksHaveCodes ? withCodes(read, () => screen.open?.codes) : read,
-    Marking: marking(screen),
+    Marking: markingCommands(screen),
   });
   screen.queue.begin();
 }
@@ -39,13 +39,14 @@ async function inspect() {
   /** @type {ChartData} */
   const data = await call("GET", `records/${record}/`);
   const chart = new Chart(data);
-  chart.turnTo(data, widget);
+  chart.setQuestion(data, widget);
   showRecord(data);
   showAlert(withdrawalNotice(data), "good");
-  const desk = new Desk(chart, chart.marks(data), { isInspection: true });
-  const codes = widget.marksHaveCodes && new CodePanel(chart, desk, () => chart.marks(data), null, null);
-  const read = reading(
-    () => desk,
+  const recordView = new RecordView(chart, chart.marks(data), { isInspection: true });
+  const codes =
+    widget.marksHaveCodes && new CodePanel(chart, recordView, () => chart.marks(data), null, null);
+  const read = readingCommands(
+    () => recordView,
     () => undefined,
   );
   bind({ Reading: codes ? withCodes(read, () => codes) : read });

@@ -1,7 +1,7 @@
 /** A note's headings, restored line breaks, columns and pages, in UTF-16 units. */
 
 /** @import {Offsets} from "./offsets.js" */
-/** @import {LayoutData, Mark, Original, Stretch} from "./types.js" */
+/** @import {LayoutData, Mark, Original, Span} from "./types.js" */
 import { countWhile } from "./places.js";
 
 export class NoteLayout {
@@ -17,7 +17,7 @@ export class NoteLayout {
    * @param {Offsets} offsets
    */
   constructor({ sections, breaks, wrapped = [], columns }, original, offsets) {
-    const stretch = (/** @type {number} */ start, /** @type {number} */ end) => ({
+    const span = (/** @type {number} */ start, /** @type {number} */ end) => ({
       start: offsets.toUnits(start),
       end: offsets.toUnits(end),
     });
@@ -28,16 +28,16 @@ export class NoteLayout {
     this.#pages = original?.pages.map(({ start, ocr }) => ({ start: offsets.toUnits(start), ocr })) ?? [];
     this.#marks = [
       sections.map(({ start, body, is_subsection }) => ({
-        ...stretch(start, body),
+        ...span(start, body),
         kind: is_subsection ? "subheading" : "heading",
       })),
-      breaks.map(([start, end]) => ({ ...stretch(start, end), kind: "line-break" })),
-      wrapped.map(([start, end]) => ({ ...stretch(start, end), kind: "wrapped" })),
-      columns.map(({ start, end, tab }) => ({ ...stretch(start, end), kind: "columns", tab })),
+      breaks.map(([start, end]) => ({ ...span(start, end), kind: "line-break" })),
+      wrapped.map(([start, end]) => ({ ...span(start, end), kind: "wrapped" })),
+      columns.map(({ start, end, tab }) => ({ ...span(start, end), kind: "columns", tab })),
     ];
   }
 
-  /** @param {Stretch} stretch */
+  /** @param {Span} span */
   marksIn({ start, end }) {
     return this.#marks.flatMap((marks) =>
       marks.slice(
@@ -50,7 +50,7 @@ export class NoteLayout {
   /** @param {number} unit */
   sectionAt(unit) {
     const name = this.#sections[countWhile(this.#sections, ({ start }) => start <= unit) - 1]?.name ?? "";
-    // Capitals shout in a list, but "HPI" needs them.
+    // Capitals are hard to read in a list, but "HPI" needs them.
     return name.length > 3 && name === name.toUpperCase() ? name[0] + name.slice(1).toLowerCase() : name;
   }
 

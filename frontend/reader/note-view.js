@@ -1,10 +1,10 @@
 /** One note on the page: its heading, blocks of text, and the folds between them. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Place, Stretch} from "./types.js" */
+/** @import {Place, Span} from "./types.js" */
 import { count, element } from "../dom.js";
 import { Block } from "./block.js";
-import { overlap, without } from "./places.js";
+import { overlap, subtractSpans } from "./places.js";
 import { countWords, trimmed } from "./words.js";
 
 /**
@@ -19,7 +19,7 @@ import { countWords, trimmed } from "./words.js";
 // skipped whole, and only a longer one block by block.
 const LINES_IN_A_BOX = 150;
 const LINE_REMS = 1.6;
-const QUIET_BUTTON = element("button", { tabIndex: -1 });
+const UNTABBABLE_BUTTON = element("button", { tabIndex: -1 });
 
 export class NoteView {
   /** @type {Block[]} */
@@ -27,7 +27,7 @@ export class NoteView {
   element = element("section", { className: "note" });
   /** Each block's first line, and the note's last, by estimate. @type {number[]} */
   #lines = [1];
-  #isFilled = false;
+  #isRendered = false;
   #index;
   #chart;
   #actions;
@@ -35,19 +35,15 @@ export class NoteView {
   /**
    * @param {Chart} chart
    * @param {number} index
-   * @param {Stretch[]} shown
+   * @param {Span[]} shown
    * @param {Actions} actions
    */
   constructor(chart, index, shown, actions) {
     this.#chart = chart;
     this.#index = index;
     this.#actions = actions;
-    for (const stretch of shown) {
-      for (const block of Block.covering(
-        { index, ...stretch },
-        chart.notes[index].text,
-        chart.layout(index),
-      )) {
+    for (const span of shown) {
+      for (const block of Block.covering({ index, ...span }, chart.notes[index].text, chart.layout(index))) {
         this.blocks.push(block);
         this.#lines.push(this.#length + block.lines + 1);
       }
@@ -58,14 +54,14 @@ export class NoteView {
   }
 
   /** Put the text on the page. */
-  fill() {
-    if (this.#isFilled) return;
-    this.#isFilled = true;
+  render() {
+    if (this.#isRendered) return;
+    this.#isRendered = true;
     const [chart, index, { takeDate }] = [this.#chart, this.#index, this.#actions];
     const { text, date } = chart.notes[index];
     const position = element("small", { className: "push" }, `${index + 1} of ${chart.notes.length}`);
     const useDate =
-      takeDate && date.length === 10 && quietButton("link", takeDate.label, () => takeDate.run(index));
+      takeDate && date.length === 10 && untabbableButton("link", takeDate.label, () => takeDate.run(index));
     this.element.style.minHeight = "";
     const title = element("h2", {}, chart.title(index));
     this.element.append(element("header", {}, title, ...this.#source(), useDate, position));
@@ -79,7 +75,7 @@ export class NoteView {
     this.#fold({ index, start: reached, end: text.length });
   }
 
-  /** What says that the text was taken from a file. */
+  /** The tag and the link which show that the text was extracted from a file. */
   #source() {
     const layout = this.#chart.layout(this.#index);
     const original = layout.originalAt(this.blocks[0]?.place.start ?? 0);
@@ -89,23 +85,23 @@ export class NoteView {
     ];
   }
 
-  /** Until then it takes up its estimated height. */
-  fillOnceNear() {
-    if (this.#isFilled || this.#length > LINES_IN_A_BOX) return this.fill();
+  /** Render when the note nears the view. Until then it takes up its estimated height. */
+  renderOnceNear() {
+    if (this.#isRendered || this.#length > LINES_IN_A_BOX) return this.render();
     this.element.style.minHeight = `${LINE_REMS * (this.#length + 1)}rem`;
-    this.element.addEventListener("contentvisibilityautostatechange", this.#fillIfNear);
+    this.element.addEventListener("contentvisibilityautostatechange", this.#renderIfNear);
   }
 
-  #fillIfNear = (/** @type {Event} */ event) => {
-    if (!(/** @type {ContentVisibilityAutoStateChangeEvent} */ (event).skipped)) this.fill();
+  #renderIfNear = (/** @type {Event} */ event) => {
+    if (!(/** @type {ContentVisibilityAutoStateChangeEvent} */ (event).skipped)) this.render();
   };
 
   /**
-   * Roughly how far down the sheet a place is, without having it laid out.
+   * Roughly how far down the text a place is, without having it laid out.
    * @param {Block} block
    * @param {Place} place
    */
-  depthOf(block, { start }) {
+  estimateTop(block, { start }) {
     const share = Math.max(0, start - block.place.start) / (block.place.end - block.place.start);
     if (this.#length > LINES_IN_A_BOX) return block.element.offsetTop + share * block.element.offsetHeight;
     const line = this.#lines[this.blocks.indexOf(block)] + share * block.lines;
@@ -120,11 +116,11 @@ export class NoteView {
   #fold(gap) {
     const { text } = this.#chart.notes[gap.index];
     if (!trimmed(text, gap)) return;
-    const words = (/** @type {Stretch} */ stretch) => count(countWords(text, stretch), "word");
+    const words = (/** @type {Span} */ span) => count(countWords(text, span), "word");
     const repeats = this.#chart.repeatsIn(gap.index).filter((repeat) => overlap(repeat, gap));
-    if (without(gap, repeats).some((rest) => trimmed(text, rest))) {
+    if (subtractSpans(gap, repeats).some((rest) => trimmed(text, rest))) {
       return this.element.append(
-        quietButton("fold", `${words(gap)} folded`, () => this.#actions.unfold(gap)),
+        untabbableButton("fold", `${words(gap)} folded`, () => this.#actions.unfold(gap)),
       );
     }
     for (const repeat of repeats) {
@@ -134,8 +130,8 @@ export class NoteView {
         element(
           "p",
           { className: "repeat" },
-          quietButton("fold", `${words(part)} repeated from`, () => this.#actions.unfold(part)),
-          quietButton("link", source, () => this.#actions.goTo(repeat.original)),
+          untabbableButton("fold", `${words(part)} repeated from`, () => this.#actions.unfold(part)),
+          untabbableButton("link", source, () => this.#actions.goTo(repeat.original)),
         ),
       );
     }
@@ -154,18 +150,18 @@ export function foldedNotes(chart, indices, actions) {
     indices.length === 1
       ? `${chart.title(indices[0])} folded`
       : `${count(indices.length, "note")} folded${dates.length ? `, ${dates[0]} to ${dates.at(-1)}` : ""}`;
-  return quietButton("fold", label, () => actions.openNotes(indices));
+  return untabbableButton("fold", label, () => actions.openNotes(indices));
 }
 
 /**
- * Keys do the same, and hundreds of tab stops would stand between the text and the answer.
+ * A button that Tab skips: a key does the same, and a long record has hundreds of them.
  * @param {string} className
  * @param {string} label
  * @param {() => void} onclick
  */
-function quietButton(className, label, onclick) {
+function untabbableButton(className, label, onclick) {
   // A long chart has hundreds, and this is quicker than `element`.
-  const button = /** @type {HTMLButtonElement} */ (QUIET_BUTTON.cloneNode());
+  const button = /** @type {HTMLButtonElement} */ (UNTABBABLE_BUTTON.cloneNode());
   button.className = className;
   button.textContent = label;
   button.onclick = onclick;

@@ -2,16 +2,16 @@
 
 /** @import {Chart} from "./chart.js" */
 /** @import {Candidate} from "./suggestion.js" */
-/** @import {Tagged} from "./types.js" */
+/** @import {TaggedPlace} from "./types.js" */
 import { element } from "../dom.js";
 
-/** @typedef {{candidate: Candidate, passage?: Tagged}} Offer */
+/** @typedef {{candidate: Candidate, passage?: TaggedPlace}} Offer */
 
-export const TAKING_KEYS = ["Q", "W", "Shift+W"];
+export const OFFER_KEYS = ["Q", "W", "Shift+W"];
 const LEAD_WORDS = 4;
 
 /**
- * Without single codes, which the code panel lists.
+ * The imported suggestions, except single codes, which the code panel lists.
  * @param {Chart} chart
  * @returns {Offer[]}
  */
@@ -25,7 +25,7 @@ export function outsideOffers({ outside, widget }) {
  * @param {Chart} chart
  * @param {Offer} offer
  * @param {string | undefined} key
- * @param {(() => void) | null} onclick with none, it is only looked at
+ * @param {(() => void) | null} onclick null for a disabled button
  */
 export function offerButton(chart, { candidate, passage }, key, onclick) {
   const place = passage
@@ -51,7 +51,7 @@ export function offerButton(chart, { candidate, passage }, key, onclick) {
 /**
  * A source may have cut a "no" off its quote, so the words before it in its sentence are shown too.
  * @param {Chart} chart
- * @param {Tagged} passage
+ * @param {TaggedPlace} passage
  */
 function withLead(chart, passage) {
   const lead = chart.quote({ ...chart.sentencesAround(passage), end: passage.start }).split(/\s+/);

@@ -8,7 +8,7 @@
 import { call, hasStatus } from "../api.js";
 import { Chart } from "./chart.js";
 
-/** @typedef {{key: string, assignment: number, change: Change, stored: boolean}} Parcel */
+/** @typedef {{key: string, assignment: number, change: Change, stored: boolean}} PendingChange */
 
 export const GONE = "That record is no longer in the project.";
 const RETRY_MILLISECONDS = 2000;
@@ -16,8 +16,8 @@ const RETRY_MILLISECONDS = 2000;
 export class Outbox extends EventTarget {
   /** Why the last attempt failed, if it did. @type {unknown} */
   failure = null;
-  /** @type {Parcel[]} */
-  #parcels;
+  /** @type {PendingChange[]} */
+  #queue;
   /** @type {Chart | null} */
   #chart = null;
   /** What the server has, for each assignment in the open record. @type {Map<number, StoredMarks>} */
@@ -39,12 +39,12 @@ export class Outbox extends EventTarget {
     this.#prefix = prefixes[0];
     // A key for each change, so that two tabs never overwrite each other's.
     const keys = Object.keys(localStorage).filter((key) => prefixes.some((each) => key.startsWith(each)));
-    this.#parcels = keys.sort().map((key) => ({ key, stored: true, ...JSON.parse(localStorage[key]) }));
-    setInterval(() => this.#sendQuietly(), RETRY_MILLISECONDS);
+    this.#queue = keys.sort().map((key) => ({ key, stored: true, ...JSON.parse(localStorage[key]) }));
+    setInterval(() => this.#sendInBackground(), RETRY_MILLISECONDS);
   }
 
   get unsaved() {
-    return this.#parcels.length;
+    return this.#queue.length;
   }
 
   /**
@@ -61,9 +61,7 @@ export class Outbox extends EventTarget {
    * @returns {StoredMarks}
    */
   marks(assignment) {
-    const changes = this.#parcels
-      .filter((each) => each.assignment === assignment)
-      .map(({ change }) => change);
+    const changes = this.#queue.filter((each) => each.assignment === assignment).map(({ change }) => change);
     return changes.reduce(applied, this.#saved.get(assignment) ?? { underlinings: [], rejections: [] });
   }
 
@@ -74,51 +72,54 @@ export class Outbox extends EventTarget {
   post(assignment, change) {
     const content = { assignment, change };
     const key = `${this.#prefix}${Date.now()}.${String(this.#serial++).padStart(6, "0")}.${Math.random()}`;
-    const parcel = { key, ...content, stored: false };
-    this.#parcels.push(parcel);
-    this.#sendQuietly();
+    const pending = { key, ...content, stored: false };
+    this.#queue.push(pending);
+    this.#sendInBackground();
     this.dispatchEvent(new Event("change"));
     localStorage.setItem(key, JSON.stringify(content));
-    parcel.stored = true;
+    pending.stored = true;
   }
 
   /** Resolves when the open record's changes are saved, and rejects if they cannot be just now. */
   async flush() {
-    await this.#sendQuietly();
-    if (this.#parcels.some((parcel) => this.#saved.has(parcel.assignment))) throw this.failure;
+    await this.#sendInBackground();
+    if (this.#queue.some((pending) => this.#saved.has(pending.assignment))) throw this.failure;
   }
 
   /** A failure is kept for the save state to show. */
-  #sendQuietly() {
+  #sendInBackground() {
     return (this.#sending ??= this.#sendAll().finally(() => (this.#sending = null)));
   }
 
   /** Each record's changes go in order, but one record's trouble does not hold up another's. */
   async #sendAll() {
     const stuck = new Set();
-    for (let parcel; (parcel = this.#parcels.find((each) => !stuck.has(each.assignment)));) {
+    for (let pending; (pending = this.#queue.find((each) => !stuck.has(each.assignment)));) {
       try {
         // Another tab may have sent it, and the person may have undone it there since.
-        if (parcel.stored && !(parcel.key in localStorage)) await this.#reload(parcel.assignment);
-        else await this.#send(parcel);
-        this.#drop(parcel);
+        if (pending.stored && !(pending.key in localStorage)) await this.#reload(pending.assignment);
+        else await this.#send(pending);
+        this.#drop(pending);
       } catch (error) {
-        const reason = await this.#whyNever(error);
+        const reason = await this.#permanentRefusal(error);
         if (reason) {
-          this.#drop(parcel);
+          this.#drop(pending);
           this.dispatchEvent(new CustomEvent("refused", { detail: reason }));
         } else {
           this.failure = error;
-          stuck.add(parcel.assignment);
+          stuck.add(pending.assignment);
         }
       }
-      if (!this.#parcels.length) this.failure = null;
+      if (!this.#queue.length) this.failure = null;
       this.dispatchEvent(new Event("change"));
     }
   }
 
-  /** @param {unknown} error empty if the change may yet be accepted, as when its author is let back in */
-  async #whyNever(error) {
+  /**
+   * Why a change will never be accepted. Empty if it still may be, as when its author is let back in.
+   * @param {unknown} error
+   */
+  async #permanentRefusal(error) {
     if (hasStatus(error, 400)) return error.message;
     const isMember = hasStatus(error, 404) && (await call("GET", this.#subject).catch(() => null));
     return isMember ? GONE : "";
@@ -129,7 +130,7 @@ export class Outbox extends EventTarget {
     return this.#send({ assignment, change: { add: [], remove: [], reject: [], restore: [] } });
   }
 
-  /** @param {{assignment: number, change: Change}} parcel */
+  /** @param {{assignment: number, change: Change}} pending */
   async #send({ assignment, change }) {
     const chart = (this.#saved.has(assignment) && this.#chart) || (await fetchChart(assignment));
     const quoted = (/** @type {StoredPlace[]} */ places) =>
@@ -139,10 +140,10 @@ export class Outbox extends EventTarget {
     if (this.#saved.has(assignment)) this.#saved.set(assignment, saved);
   }
 
-  /** @param {Parcel} parcel */
-  #drop(parcel) {
-    this.#parcels.splice(this.#parcels.indexOf(parcel), 1);
-    localStorage.removeItem(parcel.key);
+  /** @param {PendingChange} pending */
+  #drop(pending) {
+    this.#queue.splice(this.#queue.indexOf(pending), 1);
+    localStorage.removeItem(pending.key);
   }
 }
 

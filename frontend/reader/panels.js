@@ -1,13 +1,13 @@
-/** What is drawn around the text from the desk's state: lists, timeline, scroll map and tool bar. */
+/** What is drawn around the text from the record view's state: lists, timeline, scroll map and tool bar. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Desk} from "./desk.js" */
-/** @import {Place, Tagged} from "./types.js" */
+/** @import {RecordView} from "./record-view.js" */
+/** @import {Place, TaggedPlace} from "./types.js" */
 import { arrange, count, element, find } from "../dom.js";
 import { PlaceList, answerList } from "./lists.js";
-import { distinct, inOrder, overlap, touching } from "./places.js";
+import { distinct, comparePlaces, overlap, overlapsAny } from "./places.js";
 import { ScrollMap } from "./scroll-map.js";
-import { signOf } from "./suggestion.js";
+import { summarizeHits } from "./suggestion.js";
 import { Timeline } from "./timeline.js";
 
 const NOTHING_UNDERLINED = matchMedia("(pointer: coarse)").matches
@@ -15,7 +15,7 @@ const NOTHING_UNDERLINED = matchMedia("(pointer: coarse)").matches
   : "Nothing yet. Select a passage, or press → and then S.";
 
 export class Panels {
-  #desk;
+  #recordView;
   #chart;
   #lists;
   #timeline;
@@ -24,27 +24,29 @@ export class Panels {
   #othersMarks = new Map();
 
   /**
-   * @param {Desk} desk
+   * @param {RecordView} recordView
    * @param {Chart} chart
    */
-  constructor(desk, chart) {
-    this.#desk = desk;
+  constructor(recordView, chart) {
+    this.#recordView = recordView;
     this.#chart = chart;
     const list = () => new PlaceList(chart, this.#choose);
     this.#lists = { found: list(), evidence: list(), underlinings: list(), rejections: list() };
-    this.#timeline = new Timeline(chart, (index) => desk.openNote(index));
-    this.#map = new ScrollMap(desk.view);
+    this.#timeline = new Timeline(chart, (index) => recordView.openNote(index));
+    this.#map = new ScrollMap(recordView.textView);
     this.showQuestion();
     this.#showTermLists();
-    find("#text").onscroll = () => this.#timeline.point(desk.reading()?.index);
+    find("#text").onscroll = () => this.#timeline.setCurrent(recordView.placeInView()?.index);
   }
 
-  #choose = (/** @type {Place} */ place) => (this.#desk.goTo(place), this.#desk.focus());
+  #choose = (/** @type {Place} */ place) => (this.#recordView.goTo(place), this.#recordView.focus());
 
   showQuestion() {
     this.#othersMarks = Map.groupBy(this.#chart.verdicts, (mark) => mark.index);
     const { found, evidence, underlinings, rejections } = this.#lists;
-    const order = this.#desk.isPass ? [found, underlinings, evidence] : [found, evidence, underlinings];
+    const order = this.#recordView.isUnderliningPass
+      ? [found, underlinings, evidence]
+      : [found, evidence, underlinings];
     const lists = [...order, rejections].map((each) => each.element);
     arrange(find("#lists"), [answerList(this.#chart, this.#choose), ...lists]);
     this.#map.drawOnceSettled();
@@ -57,28 +59,28 @@ export class Panels {
   }
 
   showEvidence() {
-    const [desk, hits] = [this.#desk, [...this.#chart.hits, ...this.#chart.ignoredHits]];
-    const { shown } = desk.evidence;
+    const [recordView, hits] = [this.#recordView, [...this.#chart.hits, ...this.#chart.ignoredHits]];
+    const { shown } = recordView.evidence;
     const otherCodes = this.#chart.passages.filter(({ code }) => code !== this.#chart.code);
     const all = (/** @type {string} */ kind) =>
       shown.flatMap((finding) => (finding.kind === kind ? finding.all : []));
     const [passage, reserve] = [all("passage"), [...all("reserve"), ...otherCodes]];
     const against = shown.flatMap((finding) => (finding.isAgainst ? finding.all : []));
-    desk.view.setMarks({ passage, reserve, against, hit: hits, quoted: this.#chart.quotes });
+    recordView.textView.setMarks({ passage, reserve, against, hit: hits, quoted: this.#chart.quotes });
     const places = shown.flatMap((finding) => finding.all);
     this.#map.show({ evidence: places });
-    this.#timeline.show(places, (index) => desk.filters.keeps(index));
+    this.#timeline.show(places, (index) => recordView.filters.keeps(index));
   }
 
   showMarks() {
-    const { underlinings, rejections } = this.#desk.marks;
-    this.#desk.view.setMarks({ underlining: underlinings, rejected: rejections });
+    const { underlinings, rejections } = this.#recordView.marks;
+    this.#recordView.textView.setMarks({ underlining: underlinings, rejected: rejections });
     this.#map.show({ underlinings });
   }
 
   showFound() {
-    const { found } = this.#desk;
-    this.#desk.view.setMarks({ found });
+    const { found } = this.#recordView;
+    this.#recordView.textView.setMarks({ found });
     this.#map.show({ found });
     this.showLists();
     if (found.length) find("#lists").scrollTop = 0;
@@ -88,13 +90,13 @@ export class Panels {
     const lists = this.#chart.termLists;
     const byColour = Map.groupBy(lists, ({ colour }) => `term ${colour}`);
     for (const [kind, same] of byColour)
-      this.#desk.view.setMarks({ [kind]: same.flatMap((list) => list.places) });
+      this.#recordView.textView.setMarks({ [kind]: same.flatMap((list) => list.places) });
     find("#term-lists").hidden = !lists.length;
     find("#term-lists").replaceChildren(
       ...lists.map(({ name, colour, places }) =>
         element(
           "button",
-          { type: "button", disabled: !places.length, onclick: () => this.#desk.goThrough(places) },
+          { type: "button", disabled: !places.length, onclick: () => this.#recordView.stepThrough(places) },
           element("span", { className: `term ${colour}` }, name),
           count(places.length),
         ),
@@ -104,22 +106,28 @@ export class Panels {
 
   /** @param {Place | null} latest the underlining to bring into its list */
   showLists(latest = null) {
-    const { current, found, search, listed, marks, evidence, isPass, isInspection } = this.#desk;
-    const [isTouched, isRejected] = [marks.underlinings, marks.rejections].map(touching);
+    const { current, found, search, listed, marks, evidence, isUnderliningPass, isInspection } =
+      this.#recordView;
+    const [isTouched, isRejected] = [marks.underlinings, marks.rejections].map(overlapsAny);
     // A quote for one answer does not confirm the same words as evidence for another.
-    const isUnderlined = (/** @type {Place & Partial<Tagged>} */ place) =>
+    const isUnderlined = (/** @type {Place & Partial<TaggedPlace>} */ place) =>
       place.candidate?.code
         ? marks.underlinings.some(
             (mark) => overlap(mark, place) && [undefined, place.candidate?.code].includes(mark.supports),
           )
         : isTouched(place);
     const ownVerdictOn = (/** @type {Place} */ place) =>
-      isUnderlined(place) ? [isPass ? "underlined" : "confirmed"] : isRejected(place) ? ["rejected"] : [];
+      isUnderlined(place)
+        ? [isUnderliningPass ? "underlined" : "confirmed"]
+        : isRejected(place)
+          ? ["rejected"]
+          : [];
     const verdictsOn = (/** @type {Place} */ place) => [
       ...(isInspection ? [] : ownVerdictOn(place)),
       ...this.#othersVerdicts(place, overlap),
     ];
-    const authorsOf = (/** @type {Place} */ mark) => this.#othersVerdicts(mark, (a, b) => !inOrder(a, b));
+    const authorsOf = (/** @type {Place} */ mark) =>
+      this.#othersVerdicts(mark, (a, b) => !comparePlaces(a, b));
     const whenEmpty = this.#whyNoEvidence();
     this.#lists.found.show("Found", found, { current, whenEmpty: search.remark });
     this.#lists.evidence.show(evidence.title, listed, { current, whenEmpty, verdictsOn });
@@ -129,11 +137,11 @@ export class Panels {
     }));
     this.#lists.underlinings.show("Underlined", underlinings, {
       current: latest ?? current,
-      whenEmpty: isPass ? NOTHING_UNDERLINED : "",
+      whenEmpty: isUnderliningPass ? NOTHING_UNDERLINED : "",
       verdictsOn: authorsOf,
     });
     // The evidence list tells of the rest. These were made after "Show more", or under another model.
-    const isListed = touching(listed);
+    const isListed = overlapsAny(listed);
     const unlisted = this.#rejections().filter((place) => !isListed(place));
     this.#lists.rejections.show("Also rejected", unlisted, { current, verdictsOn });
     const position = current ? found.indexOf(current) + 1 : 0;
@@ -142,12 +150,12 @@ export class Panels {
     find("#found").textContent = found.length || search.remark ? tally : "";
   }
 
-  /** Everyone's that the viewer may see, each place once. */
+  /** All the rejections that the viewer may see, each place once. */
   #rejections() {
     const others = [...this.#othersMarks.values()]
       .flat()
       .filter((mark) => mark.verdict === "rejected" && this.#chart.isOfCode(mark));
-    return distinct([...this.#desk.marks.rejections, ...others]);
+    return distinct([...this.#recordView.marks.rejections, ...others]);
   }
 
   /**
@@ -162,8 +170,8 @@ export class Panels {
 
   #whyNoEvidence() {
     if (!this.#chart.notes.length) return "No note is within this question's scope.";
-    if (this.#desk.evidence.shown.length) return "None in the notes that the filters keep.";
-    if (this.#desk.isPass) return "";
+    if (this.#recordView.evidence.shown.length) return "None in the notes that the filters keep.";
+    if (this.#recordView.isUnderliningPass) return "";
     if (this.#chart.isReadInFull)
       return "This record was chosen at random to be read in full, without highlights.";
     if (this.#chart.widget?.marksHaveCodes) return "";
@@ -175,14 +183,14 @@ export class Panels {
   }
 
   showCurrent() {
-    const { current, view } = this.#desk;
-    view.setMarks({ current: current ? [current] : [] });
+    const { current, textView } = this.#recordView;
+    textView.setMarks({ current: current ? [current] : [] });
     this.showLists();
-    if (current) this.#timeline.point(current.index);
+    if (current) this.#timeline.setCurrent(current.index);
   }
 
   showTools() {
-    const { isFull, isByDate, showsRepeats, filters, evidence } = this.#desk;
+    const { isFull, isByDate, showsRepeats, filters, evidence } = this.#recordView;
     const button = (/** @type {string} */ name) => find(`[data-do=${name}]`, HTMLButtonElement);
     button("full").ariaPressed = String(isFull);
     button("order").ariaPressed = String(isByDate);
@@ -199,11 +207,11 @@ export class Panels {
     const { furtherHits } = evidence;
     button("hits").hidden = !furtherHits.length;
     button("hits").ariaPressed = String(evidence.showsAllHits);
-    find("#further-hits").textContent = furtherHits.length ? signOf(furtherHits) : "";
-    const rivals = this.#chart.hasConflict ? (this.#chart.candidates ?? []).slice(0, 2) : [];
-    find("#conflict").hidden = !rivals.length;
+    find("#further-hits").textContent = furtherHits.length ? summarizeHits(furtherHits) : "";
+    const conflicting = this.#chart.hasConflict ? (this.#chart.candidates ?? []).slice(0, 2) : [];
+    find("#conflict").hidden = !conflicting.length;
     find("#conflict").textContent =
-      `The evidence conflicts: ${rivals.map(({ label }) => `“${label}”`).join(" and ")}.`;
+      `The evidence conflicts: ${conflicting.map(({ label }) => `“${label}”`).join(" and ")}.`;
     find("#view-facts").textContent = filters.leftOut
       ? `Filters leave out ${count(filters.leftOut, "note")}.`
       : isFull

@@ -1,12 +1,12 @@
 /** Comparing and joining places. */
 
-/** @import {Place, Stretch} from "./types.js" */
+/** @import {Place, Span} from "./types.js" */
 
 /**
  * @param {Place} a
  * @param {Place} b
  */
-export function inOrder(a, b) {
+export function comparePlaces(a, b) {
   return a.index - b.index || a.start - b.start || a.end - b.end;
 }
 
@@ -19,26 +19,28 @@ export function overlap(a, b) {
 }
 
 /**
- * One passage may be listed for each of several answers, so the very same object comes first.
+ * A place's index in a list. One passage may be listed for several answers, so identity is tried first.
  * @param {Place | null} place
  * @param {Place[]} places
  */
 export function positionOf(place, places) {
   if (!place) return -1;
-  return places.includes(place) ? places.indexOf(place) : places.findIndex((each) => !inOrder(each, place));
+  return places.includes(place)
+    ? places.indexOf(place)
+    : places.findIndex((each) => !comparePlaces(each, place));
 }
 
 /**
- * One passage may be underlined for each of several answers.
+ * Order marks by place and then by answer, since one passage may be underlined for several answers.
  * @param {Place} a
  * @param {Place} b
  */
 export function compareMarks(a, b) {
-  return inOrder(a, b) || (a.supports ?? "").localeCompare(b.supports ?? "");
+  return comparePlaces(a, b) || (a.supports ?? "").localeCompare(b.supports ?? "");
 }
 
 /**
- * In order, each once.
+ * The places in order, without duplicates.
  * @param {Place[]} places
  */
 export function distinct(places) {
@@ -46,15 +48,15 @@ export function distinct(places) {
 }
 
 /**
- * Sorted, with those at most `gap` apart joined.
- * @param {Stretch[]} stretches
+ * The spans in order, with those at most `gap` apart merged.
+ * @param {Span[]} spans
  * @param {number} gap
- * @returns {Stretch[]}
+ * @returns {Span[]}
  */
-export function joined(stretches, gap) {
-  /** @type {Stretch[]} */
+export function mergeSpans(spans, gap) {
+  /** @type {Span[]} */
   const result = [];
-  for (const { start, end } of stretches.toSorted((a, b) => a.start - b.start)) {
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = result.at(-1);
     if (last && start <= last.end + gap) last.end = Math.max(last.end, end);
     else result.push({ start, end });
@@ -63,11 +65,11 @@ export function joined(stretches, gap) {
 }
 
 /**
- * What is left of a stretch.
- * @param {Stretch} stretch
- * @param {Stretch[]} holes in order
+ * The parts of a span that lie outside the holes.
+ * @param {Span} span
+ * @param {Span[]} holes in order
  */
-export function without({ start, end }, holes) {
+export function subtractSpans({ start, end }, holes) {
   const left = [];
   for (const hole of holes.filter((each) => each.start < end && start < each.end)) {
     if (start < hole.start) left.push({ start, end: hole.start });
@@ -80,7 +82,7 @@ export function without({ start, end }, holes) {
  * A quick test of whether a place overlaps any of these.
  * @param {Place[]} places
  */
-export function touching(places) {
+export function overlapsAny(places) {
   const byNote = Map.groupBy(places, (place) => place.index);
   return (/** @type {Place} */ place) =>
     byNote.get(place.index)?.some((other) => overlap(other, place)) ?? false;

@@ -5,35 +5,35 @@
 /** @import {Offer} from "./offers.js" */
 /** @import {Assignment, Guideline, Handout} from "./types.js" */
 import { find } from "../dom.js";
-import { Activity } from "./activity.js";
+import { ActivityTimer } from "./activity-timer.js";
 import { AnswerForm } from "./answer-form.js";
 import { AnswerSender } from "./answer-sender.js";
 import { Chart } from "./chart.js";
 import { CodePanel } from "./code-panel.js";
-import { Desk } from "./desk.js";
+import { RecordView } from "./record-view.js";
 import { showAlert, showGuideline, showRecord } from "./frame.js";
 import { NEW_GUIDELINE, OVERRULED } from "./notices.js";
-import { TAKING_KEYS, offerButton, outsideOffers } from "./offers.js";
+import { OFFER_KEYS, offerButton, outsideOffers } from "./offers.js";
 import { Outbox } from "./outbox.js";
-import { Pen } from "./pen.js";
-import { Pointing } from "./pointing.js";
-import { Saving } from "./saving.js";
+import { SelectionTool } from "./selection-tool.js";
+import { PointerInput } from "./pointer-input.js";
+import { SaveManager } from "./save-manager.js";
 import { Submission } from "./submission.js";
 import { Underliner } from "./underliner.js";
 import { UndoStack } from "./undo-stack.js";
 import { WorkQueue } from "./work-queue.js";
 
 export class QuestionScreen {
-  /** @type {{assignment: Assignment, desk: Desk, pen: Pen, underliner: Underliner, codes: CodePanel | null, undoStack: UndoStack} | null} */
+  /** @type {{assignment: Assignment, recordView: RecordView, selectionTool: SelectionTool, underliner: Underliner, codes: CodePanel | null, undoStack: UndoStack} | null} */
   open = null;
   /** The open record's suggestions from elsewhere. @type {Offer[]} */
   offers = [];
   /** @type {Guideline | undefined} */
   #guideline;
-  #activity = new Activity();
+  #activityTimer = new ActivityTimer();
   #widget;
   #form;
-  #pointing;
+  #pointerInput;
   #outbox;
 
   /**
@@ -45,26 +45,26 @@ export class QuestionScreen {
   constructor(question, widget, task, owner) {
     const path = `questions/${question}/`;
     this.#widget = widget;
-    this.#pointing = new Pointing(task === "underline");
+    this.#pointerInput = new PointerInput(task === "underline");
     this.#form = task === "underline" ? null : new AnswerForm(widget);
     this.#outbox = new Outbox(path, [owner]);
-    this.#outbox.addEventListener("change", () => this.open?.desk.setMarks(this.open.underliner.marks));
+    this.#outbox.addEventListener("change", () => this.open?.recordView.setMarks(this.open.underliner.marks));
     const submission = new Submission(`${owner}.${task}`, "assignments", new AnswerSender());
-    const saving = new Saving(this.#outbox, submission, this.#form);
-    this.queue = new WorkQueue({ path, unit: "assignment", task }, saving, this);
+    const saveManager = new SaveManager(this.#outbox, submission, this.#form);
+    this.queue = new WorkQueue({ path, unit: "assignment", task }, saveManager, this);
   }
 
   /** @param {string} answer */
   answer(answer) {
     if (!this.queue.acceptsKey() || !this.open || !this.#form) return;
-    const objection = this.#form.objectionTo(answer);
+    const objection = this.#form.problemWith(answer);
     if (objection) return showAlert(objection);
     this.#form.mark(answer);
     const body = {
       answer,
       ...this.#form.fields,
-      active_seconds: this.#activity.seconds,
-      saw_full_text: this.open.desk.sawFullText,
+      active_seconds: this.#activityTimer.seconds,
+      saw_full_text: this.open.recordView.sawFullText,
       note_count: this.open.assignment.chart.note_count,
       guideline_version: this.#guideline?.version,
     };
@@ -87,7 +87,10 @@ export class QuestionScreen {
   /** Confirming moves on to the next passage, but the date wanted just then is the confirmed one's. */
   takeDateOfPassage() {
     if (!this.open || !this.queue.isEditable) return;
-    const [confirmed, reading] = [this.open.pen.takeJustConfirmed(), this.open.desk.reading()];
+    const [confirmed, reading] = [
+      this.open.selectionTool.takeJustConfirmed(),
+      this.open.recordView.placeInView(),
+    ];
     const hasMovedOn = confirmed && confirmed.index !== reading?.index;
     if (this.#takeDate((confirmed ?? reading)?.index) && hasMovedOn)
       showAlert("That is the date of the passage you confirmed. Press D again for this note's.", "good");
@@ -99,7 +102,7 @@ export class QuestionScreen {
    */
   show({ assignment, guideline, locked }, unsent) {
     const isNewGuideline = this.#guideline && this.#guideline.version !== guideline.version;
-    this.open?.desk.close();
+    this.open?.recordView.close();
     [this.open, this.offers] = [null, []];
     find("#outside").hidden = true;
     showGuideline((this.#guideline = guideline));
@@ -107,9 +110,11 @@ export class QuestionScreen {
     if (unsent && !locked) this.#form?.restoreCodes(unsent);
     if (assignment) this.#openRecord(assignment);
     const advice = locked ? "" : " Check the fields below, and answer again.";
-    const said = unsent && this.#wordsFor(unsent.answer);
+    const answerText = unsent && this.#wordsFor(unsent.answer);
     return {
-      problems: said ? [`Your answer “${said}” to this record did not reach the server.${advice}`] : [],
+      problems: answerText
+        ? [`Your answer “${answerText}” to this record did not reach the server.${advice}`]
+        : [],
       notices: [isNewGuideline ? NEW_GUIDELINE : "", !locked && assignment?.overruled ? OVERRULED : ""],
     };
   }
@@ -118,7 +123,7 @@ export class QuestionScreen {
    * @param {Handout} fresh
    * @param {boolean} isConflict
    */
-  catchUp({ assignment, guideline }, isConflict) {
+  refresh({ assignment, guideline }, isConflict) {
     if (!isConflict) return "";
     showGuideline((this.#guideline = guideline));
     if (this.open) this.#form?.merge((this.open.assignment.review = assignment?.review ?? null));
@@ -132,7 +137,7 @@ export class QuestionScreen {
    */
   setReadOnly(isReadOnly, isLocked) {
     this.#form?.setReadOnly(isReadOnly);
-    this.#pointing.use(isLocked ? null : (this.open?.pen ?? null));
+    this.#pointerInput.setTool(isLocked ? null : (this.open?.selectionTool ?? null));
   }
 
   onRefusal() {
@@ -144,35 +149,35 @@ export class QuestionScreen {
     return this.#widget.labels?.[answer] ?? answer;
   }
 
-  /** @param {number | undefined} index a note's */
+  /** @param {number | undefined} index the note whose date becomes the event date */
   #takeDate(index) {
     if (!this.queue.isEditable) return false;
     const date = this.open?.assignment.chart.notes[index ?? -1]?.date ?? "";
     const isFull = date.length === 10;
     showAlert(isFull ? null : "That note has no full date. Type the event date instead.");
     if (isFull) this.#form?.setDate(date);
-    this.open?.desk.focus();
+    this.open?.recordView.focus();
     return isFull;
   }
 
   /** @param {Assignment} assignment */
   #openRecord(assignment) {
     const [chart, undoStack] = [new Chart(assignment.chart), new UndoStack()];
-    chart.turnTo(assignment.chart, this.#widget);
+    chart.setQuestion(assignment.chart, this.#widget);
     this.#outbox.open(chart, new Map([[assignment.id, assignment.chart]]));
     const underliner = new Underliner(chart, this.#outbox, assignment.id, undoStack);
     showRecord(assignment.chart);
     const run = (/** @type {number} */ index) => this.#takeDate(index);
     const takeDate = this.#form?.hasDate ? { label: "Use as event date", run } : undefined;
-    const desk = new Desk(chart, underliner.marks, { isPass: !this.#form, takeDate });
-    const pen = new Pen(chart, desk, underliner);
-    const marks = () => (pen.dismiss(), underliner.marks);
+    const recordView = new RecordView(chart, underliner.marks, { isUnderliningPass: !this.#form, takeDate });
+    const selectionTool = new SelectionTool(chart, recordView, underliner);
+    const marks = () => (selectionTool.clearSelection(), underliner.marks);
     const codes = this.#widget.marksHaveCodes
-      ? new CodePanel(chart, desk, marks, this.#form, undoStack)
+      ? new CodePanel(chart, recordView, marks, this.#form, undoStack)
       : null;
-    this.open = { assignment, desk, pen, underliner, codes, undoStack };
+    this.open = { assignment, recordView, selectionTool, underliner, codes, undoStack };
     this.#showOffers(chart);
-    this.#activity.restart();
+    this.#activityTimer.restart();
   }
 
   /** @param {Chart} chart */
@@ -180,7 +185,7 @@ export class QuestionScreen {
     this.offers = outsideOffers(chart);
     const buttons = this.offers.map((offer, i) =>
       answerOf(offer)
-        ? offerButton(chart, offer, TAKING_KEYS[i], () => this.take(offer))
+        ? offerButton(chart, offer, OFFER_KEYS[i], () => this.take(offer))
         : offerButton(chart, offer, undefined, null),
     );
     find("#outside div").replaceChildren(...buttons);
@@ -189,7 +194,7 @@ export class QuestionScreen {
 }
 
 /**
- * Empty for "not documented", which this screen has no key for. A list of no codes is a no.
+ * An offer's answer: empty for "not documented", which has no key here, and "no" for a list of no codes.
  * @param {Offer} offer
  */
 function answerOf({ candidate: { value } }) {

@@ -22,7 +22,7 @@ export class ScrollMap {
   /** @param {TextView} view */
   constructor(view) {
     this.#view = view;
-    this.#resizes.observe(view.sheet);
+    this.#resizes.observe(view.content);
     this.drawOnceSettled();
     for (const path of findAll("path", SVGPathElement, this.#svg)) path.removeAttribute("d");
     this.#svg.onclick = ({ clientY }) => {
@@ -54,7 +54,7 @@ export class ScrollMap {
   #draw() {
     const paths = Array.from(this.#stale, (name) => {
       const height = this.#pane.scrollHeight;
-      const depths = this.#marks[name].flatMap((place) => this.#view.depthOf(place) ?? []);
+      const depths = this.#marks[name].flatMap((place) => this.#view.estimateTop(place) ?? []);
       const ticks = new Set(depths.map((depth) => `M0 ${(depth / height).toFixed(3)}h1`));
       return [name, [...ticks].join("")];
     });

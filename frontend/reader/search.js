@@ -5,9 +5,9 @@
 import { call } from "../api.js";
 
 export class Search {
-  /** In reading order. @type {Place[]} */
+  /** The matches, in reading order. @type {Place[]} */
   found = [];
-  /** Whether there are more than were sent. */
+  /** Whether there are more matches than the server sent. */
   isCutShort = false;
   /** Why nothing was found, or could be. */
   remark = "";
@@ -28,9 +28,9 @@ export class Search {
   }
 
   /** @param {string} typed */
-  ask(typed) {
+  setQuery(typed) {
     this.#typed = typed.trim();
-    if (this.#typed) this.pending ??= this.#catchUp();
+    if (this.#typed) this.pending ??= this.#fetchLatest();
     else this.show([]);
   }
 
@@ -45,7 +45,7 @@ export class Search {
   }
 
   /** One request at a time, however fast the typing. */
-  async #catchUp() {
+  async #fetchLatest() {
     let query, results;
     do {
       query = this.#typed;

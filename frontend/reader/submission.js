@@ -25,7 +25,7 @@ export class Submission {
   /** @type {Request | null} */
   #waiting = null;
   /** The work to open next: an earlier tab left its answer unsent, or more is asked. @type {Set<number>} */
-  #leftOver;
+  #toReopen;
   #prefix;
   #route;
   #sender;
@@ -40,7 +40,7 @@ export class Submission {
     this.#route = route;
     this.#sender = sender;
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-    this.#leftOver = new Set(keys.map((key) => Number(key.slice(this.#prefix.length))));
+    this.#toReopen = new Set(keys.map((key) => Number(key.slice(this.#prefix.length))));
   }
 
   get isWaiting() {
@@ -48,8 +48,8 @@ export class Submission {
   }
 
   /** @returns {number | undefined} */
-  get nextLeftOver() {
-    return [...this.#leftOver][0];
+  get nextToReopen() {
+    return [...this.#toReopen][0];
   }
 
   /**
@@ -63,7 +63,7 @@ export class Submission {
     const stored = JSON.parse(localStorage.getItem(this.#prefix + work.id) ?? "null");
     this.needsRepeating = stored !== null && !this.#sender.hasArrived(work, stored);
     if (!this.needsRepeating) this.forget(work.id);
-    this.#leftOver.delete(work.id);
+    this.#toReopen.delete(work.id);
     return this.needsRepeating ? stored : null;
   }
 
@@ -77,7 +77,7 @@ export class Submission {
 
   /** @param {number} work */
   forget(work) {
-    this.#leftOver.delete(work);
+    this.#toReopen.delete(work);
     localStorage.removeItem(this.#prefix + work);
   }
 
@@ -95,7 +95,7 @@ export class Submission {
       if (route !== "answer") await call("POST", `${this.#route}/${work.id}/${route}/`, body);
       this.#settle(request);
       if (isDone) work.state = route === "aside" ? "aside" : "finished";
-      else this.#leftOver.add(work.id);
+      else this.#toReopen.add(work.id);
     } catch (error) {
       if (hasStatus(error, 400) || hasStatus(error, 409)) this.#settle(request, true);
       else this.failure = error;

@@ -2,14 +2,14 @@
 
 /** @import {Value, Widget} from "../widgets/types.js" */
 /** @import {Chart} from "./chart.js" */
-/** @import {OutsideData, SuggestionData, Tagged} from "./types.js" */
+/** @import {OutsideData, SuggestionData, TaggedPlace} from "./types.js" */
 import { count } from "../dom.js";
 import { describe } from "../widgets/index.js";
 
 /**
  * `code` is the choice's, for a quote to say what it supports; empty for a number or a date.
  * One from elsewhere has a `source`, and may have no passage, a `warning`, or the value null for "not documented".
- * @typedef {{value: Value, label: string, code: string, passages: Tagged[], source?: string, warning?: string}} Candidate
+ * @typedef {{value: Value, label: string, code: string, passages: TaggedPlace[], source?: string, warning?: string}} Candidate
  */
 
 const PASSAGES_FOR_EACH = 3;
@@ -39,7 +39,7 @@ export function outsideCandidatesOf(suggestions, chart, widget) {
 }
 
 /**
- * Whether it is one choice or code of several, as against a whole answer.
+ * Whether the value is one choice or code of several, rather than a whole answer.
  * @param {Value} value
  * @param {Widget} widget
  */
@@ -77,16 +77,16 @@ function candidateOf({ value, passages, source, unsupported }, chart, widget) {
  * Each answer's best passage, then each one's second, so that what speaks against the first is never far down.
  * @param {Candidate[]} candidates
  */
-export function inTurns(candidates) {
+export function interleavePassages(candidates) {
   const turns = Array.from({ length: PASSAGES_FOR_EACH }, (_, turn) => turn);
   return turns.flatMap((turn) => candidates.flatMap(({ passages }) => passages[turn] ?? []));
 }
 
 /**
- * Such as "2 more keyword hits, both negated".
- * @param {Tagged[]} hits
+ * A summary such as "2 more keyword hits, both negated".
+ * @param {TaggedPlace[]} hits
  */
-export function signOf(hits) {
+export function summarizeHits(hits) {
   const kinds = Map.groupBy(hits, (hit) => hit.context[0] ?? "");
   const parts = [...kinds].flatMap(([kind, { length }]) => {
     const all = ["", "both "][length - 1] ?? "all ";

@@ -11,14 +11,14 @@ import { countWhile, overlap } from "./places.js";
 
 // A note's heading covers this much of the pane's top.
 const HEADING = 40;
-// With more blocks shown than this, putting them all on the page would slow a turn to another question.
+// With more blocks shown than this, putting them all on the page would slow a change of question.
 const MANY_BLOCKS = 300;
 const NEIGHBOURS = 3;
 
 export class TextView {
-  /** In reading order. @type {Block[]} */
+  /** The shown blocks, in reading order. @type {Block[]} */
   blocks = [];
-  sheet = element("div", { className: "sheet" });
+  content = element("div", { className: "text-content" });
   /** Whether only the notes near the view are put on the page, where there are many blocks. */
   defersNotes = false;
   /** @type {NoteView[]} */
@@ -45,7 +45,7 @@ export class TextView {
     this.#pane = pane;
     this.#chart = chart;
     this.#actions = actions;
-    pane.replaceChildren(this.sheet);
+    pane.replaceChildren(this.content);
     pane.scrollTop = 0;
   }
 
@@ -72,14 +72,14 @@ export class TextView {
     });
     this.#shown = parts.flatMap((part) => (Array.isArray(part) ? [] : part));
     this.blocks = this.#shown.flatMap((note) => note.blocks);
-    for (const kind of this.#marks.keys()) this.#spread(kind);
+    for (const kind of this.#marks.keys()) this.#distributeMarks(kind);
     for (const block of this.blocks) block.paint();
     for (const note of this.#shown) {
-      if (this.defersNotes && this.blocks.length > MANY_BLOCKS) note.fillOnceNear();
-      else note.fill();
+      if (this.defersNotes && this.blocks.length > MANY_BLOCKS) note.renderOnceNear();
+      else note.render();
     }
     arrange(
-      this.sheet,
+      this.content,
       parts.map((part) =>
         Array.isArray(part) ? foldedNotes(this.#chart, part, this.#actions) : part.element,
       ),
@@ -91,13 +91,13 @@ export class TextView {
   setMarks(marks) {
     const touched = Object.entries(marks).flatMap(([kind, places]) => {
       this.#marks.set(kind, places);
-      return this.#isDrawing ? [] : this.#spread(kind);
+      return this.#isDrawing ? [] : this.#distributeMarks(kind);
     });
     for (const block of touched) block.paint();
   }
 
   /**
-   * The text that a range covers, a place for each unbroken stretch. Folded text is not covered.
+   * The text that a range covers, a place for each unbroken span. Folded text is not covered.
    * @param {Range} range
    */
   placesIn(range) {
@@ -145,7 +145,7 @@ export class TextView {
   rectOf(place) {
     const [block] = this.#blocksAt(place);
     if (!block) return null;
-    this.#notes[place.index].fill();
+    this.#notes[place.index].render();
     const [range, start] = [new Range(), Math.max(place.start, block.place.start)];
     range.setStart(...block.pointAt(start));
     range.setEnd(...block.pointAt(start + 1));
@@ -153,9 +153,9 @@ export class TextView {
   }
 
   /** @param {Place} place */
-  depthOf(place) {
+  estimateTop(place) {
     const [block] = this.#blocksAt(place);
-    return block ? this.#notes[place.index].depthOf(block, place) : null;
+    return block ? this.#notes[place.index].estimateTop(block, place) : null;
   }
 
   /** @param {Place} place */
@@ -190,7 +190,7 @@ export class TextView {
     // Asking where a block is has its note laid out, which asking where the note is does not.
     const above = countWhile(this.blocks, (block) => {
       const note = this.#notes[block.place.index].element.getBoundingClientRect();
-      if (note.top < top && top < note.bottom) this.#notes[block.place.index].fill();
+      if (note.top < top && top < note.bottom) this.#notes[block.place.index].render();
       return note.bottom <= top || (note.top < top && block.element.getBoundingClientRect().bottom <= top);
     });
     return (this.blocks[above] ?? this.blocks.at(-1))?.place ?? null;
@@ -217,14 +217,14 @@ export class TextView {
 
   /** @param {number} index */
   scrollToNote(index) {
-    this.#fillAround(index);
+    this.#renderAround(index);
     this.#notes[index].element.scrollIntoView({ block: "start" });
   }
 
   /** @param {Place | null} place with none, the top of the pane */
   foldNearest(place) {
     const y = (place && this.rectOf(place)?.bottom) ?? this.#pane.getBoundingClientRect().top + HEADING;
-    const folds = findAll(".fold", HTMLButtonElement, this.sheet);
+    const folds = findAll(".fold", HTMLButtonElement, this.content);
     const above = countWhile(folds, (fold) => fold.getBoundingClientRect().top < y);
     const distance = (/** @type {Element} */ fold) => Math.abs(fold.getBoundingClientRect().top - y);
     return folds
@@ -237,17 +237,17 @@ export class TextView {
    * @param {number} top
    */
   #putAt(place, top) {
-    this.#fillAround(place.index);
+    this.#renderAround(place.index);
     // This has the block laid out, and the blocks around it take their true heights.
     this.#blocksAt(place)[0]?.element.scrollIntoView({ block: "start" });
     const rect = this.rectOf(place);
     if (rect) this.#pane.scrollTop += rect.top - top;
   }
 
-  /** @param {number} index a note's, which is about to be in view with those beside it */
-  #fillAround(index) {
+  /** @param {number} index the note that is about to be in view, with its neighbours */
+  #renderAround(index) {
     const at = this.#shown.indexOf(this.#notes[index]);
-    for (const note of this.#shown.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)) note.fill();
+    for (const note of this.#shown.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)) note.render();
   }
 
   /** @param {Place} place */
@@ -263,7 +263,7 @@ export class TextView {
   }
 
   /** @param {string} kind gives each block its marks of this kind, and returns those that had or have any */
-  #spread(kind) {
+  #distributeMarks(kind) {
     /** @type {Map<Block, Place[]>} */
     const shares = new Map(this.#marked.get(kind)?.map((block) => [block, []]));
     for (const place of this.#marks.get(kind) ?? [])

@@ -8,7 +8,7 @@ const MOST_YEARS = 12;
 const UNDATED_SHARE = 0.08;
 
 export class Timeline {
-  /** Of each note, from 0 to 1. @type {number[]} */
+  /** Each note's position on the axis, from 0 to 1. @type {number[]} */
   #xs;
   #chart;
   #svg = find("#timeline svg", SVGSVGElement);
@@ -65,7 +65,7 @@ export class Timeline {
   }
 
   /** @param {number | undefined} index the note being read */
-  point(index) {
+  setCurrent(index) {
     this.#draw("here", index === undefined ? [] : [[this.#xs[index], 1]]);
   }
 

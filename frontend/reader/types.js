@@ -4,17 +4,17 @@
  * @typedef {{note: number, start: number, end: number, code?: string}} StoredPlace A note's id, and code points.
  * @typedef {{index: number, start: number, end: number, supports?: string}} Place A note's position, and UTF-16 units.
  *   An underlining may have the code of the choice that it `supports`.
- * @typedef {{start: number, end: number}} Stretch
- * @typedef {Stretch & {kind: string, tab?: number}} Mark A stretch, and the class that it is painted with.
- * @typedef {Place & {tags: string[], context: string[], code: string, candidate?: import("./suggestion.js").Candidate, isAgainst?: boolean}} Tagged
+ * @typedef {{start: number, end: number}} Span
+ * @typedef {Span & {kind: string, tab?: number}} Mark A span, and the class that it is painted with.
+ * @typedef {Place & {tags: string[], context: string[], code: string, candidate?: import("./suggestion.js").Candidate, isAgainst?: boolean}} TaggedPlace
  *   `context` has those of its tags that qualify it, such as "negated".
  * @typedef {{conflict: boolean, candidates: {value: any, passages: (StoredPlace & {tags: string[]})[]}[]}} SuggestionData
  * @typedef {SuggestionData["candidates"][0] & {source: string, unsupported: string | null}} OutsideData
  * @typedef {Place & {original: Place}} Repeat
  * @typedef {{url: string, pages: {start: number, ocr: boolean}[]}} Original The file that a note's text came from.
  * @typedef {{id: number, key: string, date: string, note_type: string, text: string, original: Original | null}} Note
- * @typedef {Stretch & {name: string, body: number, is_subsection: boolean}} Section Its heading ends at `body`.
- * @typedef {{sections: Section[], breaks: [number, number][], wrapped?: [number, number][], columns: (Stretch & {tab: number})[]}} LayoutData
+ * @typedef {Span & {name: string, body: number, is_subsection: boolean}} Section Its heading ends at `body`.
+ * @typedef {{sections: Section[], breaks: [number, number][], wrapped?: [number, number][], columns: (Span & {tab: number})[]}} LayoutData
  * @typedef {{name: string, colour: string, hits: StoredPlace[]}} TermList
  * @typedef {{event_date: string | null, comment: string, codes: string[], rejected_codes: string[]}} Draft
  * @typedef {{code: string, description: string, source?: string, probability?: number | null}} Code

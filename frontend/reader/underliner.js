@@ -5,8 +5,8 @@
 /** @import {Change, Place} from "./types.js" */
 /** @import {UndoStack} from "./undo-stack.js" */
 import { showAlert } from "./frame.js";
-import { dismiss } from "./dismissing.js";
-import { compareMarks, inOrder, joined, touching, without } from "./places.js";
+import { dismissSentence } from "./dismissals.js";
+import { compareMarks, comparePlaces, mergeSpans, overlapsAny, subtractSpans } from "./places.js";
 import { snapToWords, trimmed } from "./words.js";
 
 export class Underliner {
@@ -43,16 +43,16 @@ export class Underliner {
    */
   add(selected, replaced = []) {
     const [snapped, { underlinings, rejections }] = [this.#snapped(selected), this.marks];
-    const isSelected = touching(snapped);
+    const isSelected = overlapsAny(snapped);
     const near = underlinings.filter(
-      (old) => isSelected(old) && replaced.every((other) => inOrder(old, other)),
+      (old) => isSelected(old) && replaced.every((other) => comparePlaces(old, other)),
     );
     // Underlinings for different answers stay apart.
     const { supports } = replaced[0] ?? near[0] ?? {};
     const touched = near.filter((old) => old.supports === supports);
     const byNote = Map.groupBy([...snapped, ...touched], (place) => place.index);
     const add = [...byNote].flatMap(([index, places]) =>
-      joined(places, 0).map((s) => ({ index, ...s, supports })),
+      mergeSpans(places, 0).map((s) => ({ index, ...s, supports })),
     );
     const { depth } = this.#undoStack;
     this.#change({ add, remove: [...touched, ...replaced], restore: rejections.filter(isSelected) });
@@ -71,7 +71,7 @@ export class Underliner {
     this.#change({
       add: [place],
       remove: replaced,
-      restore: this.marks.rejections.filter(touching([place])),
+      restore: this.marks.rejections.filter(overlapsAny([place])),
     });
     return place;
   }
@@ -80,10 +80,10 @@ export class Underliner {
   async rejectEverywhere(place) {
     const [chart, { code }] = [this.#chart, this.#chart];
     const { widget } = chart;
-    await dismiss(this.#assignment, chart.stored(place), this.#undoStack, () => {
+    await dismissSentence(this.#assignment, chart.stored(place), this.#undoStack, () => {
       // The person may have turned to another question while the server looked.
       const isCurrent = chart.widget === widget && chart.code === code;
-      if (isCurrent && !this.marks.rejections.some(touching([place]))) this.toggleRejection(place);
+      if (isCurrent && !this.marks.rejections.some(overlapsAny([place]))) this.toggleRejection(place);
     });
   }
 
@@ -94,12 +94,12 @@ export class Underliner {
 
   /** @param {Place} place the underlinings that overlap it go */
   removeAt(place) {
-    this.#change({ remove: this.marks.underlinings.filter(touching([place])) });
+    this.#change({ remove: this.marks.underlinings.filter(overlapsAny([place])) });
   }
 
   /** @param {Place} place rejected, or restored if it was; what is underlined outside it stays */
   toggleRejection(place) {
-    const restore = this.marks.rejections.filter(touching([place]));
+    const restore = this.marks.rejections.filter(overlapsAny([place]));
     this.#change(restore.length ? { restore } : { reject: [place], ...this.#erasure([place]) });
     return !restore.length;
   }
@@ -107,10 +107,10 @@ export class Underliner {
   /** @param {Place[]} selected */
   #erasure(selected) {
     const snapped = this.#snapped(selected);
-    const remove = this.marks.underlinings.filter(touching(snapped));
+    const remove = this.marks.underlinings.filter(overlapsAny(snapped));
     const add = remove.flatMap(({ index, start, end, supports }) => {
       const { text } = this.#chart.notes[index];
-      const rests = without(
+      const rests = subtractSpans(
         { start, end },
         snapped.filter((place) => place.index === index),
       );

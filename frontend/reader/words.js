@@ -1,15 +1,15 @@
 /** Word boundaries, in any script. */
 
-/** @import {Stretch} from "./types.js" */
+/** @import {Span} from "./types.js" */
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 const REACH = 80;
 
 /**
- * Without white space at its ends; null if nothing is left.
+ * The span without white space at its ends; null if nothing is left.
  * @param {string} text
- * @param {Stretch} stretch
- * @returns {Stretch | null}
+ * @param {Span} span
+ * @returns {Span | null}
  */
 export function trimmed(text, { start, end }) {
   while (start < end && /\s/.test(text[start])) start++;
@@ -18,20 +18,20 @@ export function trimmed(text, { start, end }) {
 }
 
 /**
- * Trimmed, and widened to whole words.
+ * The span trimmed, and widened to whole words.
  * @param {string} text
- * @param {Stretch} stretch
- * @returns {Stretch | null}
+ * @param {Span} span
+ * @returns {Span | null}
  */
-export function snapToWords(text, stretch) {
-  const inner = trimmed(text, stretch);
+export function snapToWords(text, span) {
+  const inner = trimmed(text, span);
   return inner && { start: wordAt(text, inner.start).start, end: wordAt(text, inner.end - 1).end };
 }
 
 /**
- * The first word of a stretch or, going backwards, the last. Punctuation is passed over.
+ * The first word of a span or, going backwards, the last. Punctuation is passed over.
  * @param {string} text
- * @param {Stretch} stretch
+ * @param {Span} span
  * @param {1 | -1} direction
  */
 export function wordIn(text, { start, end }, direction) {
@@ -46,7 +46,7 @@ export function wordIn(text, { start, end }, direction) {
  * The word, mark or run of spaces that holds the unit.
  * @param {string} text
  * @param {number} unit
- * @returns {Stretch}
+ * @returns {Span}
  */
 export function wordAt(text, unit) {
   // Segmenting only the neighbourhood keeps this quick in a huge note.
@@ -70,7 +70,7 @@ export function wholeCharacter(text, unit) {
 /**
  * Runs of characters between white space: near enough for "340 words folded", and quick.
  * @param {string} text
- * @param {Stretch} stretch
+ * @param {Span} span
  */
 export function countWords(text, { start, end }) {
   let words = 0;

@@ -1,19 +1,19 @@
 /** Working through a queue: opening a record, handing it in, and moving to the next. */
 
-/** @import {Saving} from "./saving.js" */
+/** @import {SaveManager} from "./save-manager.js" */
 /** @import {Queue, Work} from "./types.js" */
 import { call, hasStatus, idleSeconds } from "../api.js";
 import { find, findAll } from "../dom.js";
 import { showAlert, showFailure, showIdle, showLastAnswer, showLock, showQueue } from "./frame.js";
 import { LOCKED, TAKEN, withdrawalNotice } from "./notices.js";
 import { GONE } from "./outbox.js";
-import { outcome } from "./saving.js";
+import { outcome } from "./save-manager.js";
 
 /**
  * A question's screen or a form's. Each has its own kind of handout, and of answer left unsent.
  * @typedef {object} Screen
  * @property {(handout: any, unsent: any) => {problems: string[], notices: string[]}} show
- * @property {(handout: any, isConflict: boolean) => string} catchUp takes in what changed elsewhere, and gives advice
+ * @property {(handout: any, isConflict: boolean) => string} refresh takes in what changed elsewhere, and gives advice
  * @property {(isReadOnly: boolean, isLocked: boolean) => void} setReadOnly
  * @property {() => void} [onRefusal]
  *
@@ -28,7 +28,7 @@ import { outcome } from "./saving.js";
 // A key that comes this soon after a record appears, or after another such key, was not meant for it.
 const UNSEEN_MILLISECONDS = 350;
 const RETRY_MILLISECONDS = 2000;
-const UPKEEP_MILLISECONDS = 20_000;
+const RENEW_MILLISECONDS = 20_000;
 const AWAY_SECONDS = 600;
 
 export class WorkQueue {
@@ -39,29 +39,29 @@ export class WorkQueue {
   #isBusy = false;
   #ignoredAt = 0;
   #source;
-  #saving;
+  #saveManager;
   #screen;
 
   /**
    * @param {Source} source
-   * @param {Saving} saving
+   * @param {SaveManager} saveManager
    * @param {Screen} screen
    */
-  constructor(source, saving, screen) {
+  constructor(source, saveManager, screen) {
     this.#source = source;
-    this.#saving = saving;
+    this.#saveManager = saveManager;
     this.#screen = screen;
-    saving.addEventListener("refused", () => this.#checkLock());
-    saving.addEventListener("draftRefused", (event) => {
+    saveManager.addEventListener("refused", () => this.#checkLock());
+    saveManager.addEventListener("draftRefused", (event) => {
       // While a record is handed in, the refusal of its draft is reported as the answer's.
-      if (!saving.submission.isWaiting) this.#recover(/** @type {CustomEvent} */ (event).detail);
+      if (!saveManager.submission.isWaiting) this.#recover(/** @type {CustomEvent} */ (event).detail);
     });
-    this.#keepSending();
-    setInterval(() => this.#keepUp(), UPKEEP_MILLISECONDS);
+    this.#retrySubmissions();
+    setInterval(() => this.#renewLease(), RENEW_MILLISECONDS);
   }
 
   get isEditable() {
-    return !this.#isBusy && !this.#saving.isLocked;
+    return !this.#isBusy && !this.#saveManager.isLocked;
   }
 
   /** Whether a key pressed now can be meant for the open record, and is not the rest of a typed word. */
@@ -73,7 +73,7 @@ export class WorkQueue {
     return false;
   }
 
-  /** Changes left from before go first; if they cannot, the record still opens and shows them. */
+  /** Open the first record. Unsent changes are sent first; if that fails, it still opens and shows them. */
   begin() {
     return this.#move(Number(new URLSearchParams(location.search).get(this.#source.unit)) || undefined);
   }
@@ -81,14 +81,14 @@ export class WorkQueue {
   /**
    * @param {"answer" | "finish" | "aside"} route
    * @param {object} body
-   * @param {string} said the answer in words, to show over the next record
+   * @param {string} answerText the answer in words, to show over the next record
    */
-  async handIn(route, body, said = "") {
+  async handIn(route, body, answerText = "") {
     const work = this.#work;
     if (!this.acceptsKey() || !work) return;
-    this.#saving.submission.queue({ work, route, body });
-    this.#saving.showState();
-    if ((await this.#move()) && this.#work?.id !== work.id) showLastAnswer(said);
+    this.#saveManager.submission.queue({ work, route, body });
+    this.#saveManager.showState();
+    if ((await this.#move()) && this.#work?.id !== work.id) showLastAnswer(answerText);
   }
 
   putAside() {
@@ -106,21 +106,21 @@ export class WorkQueue {
    */
   async #move(target) {
     if (this.#isBusy) return false;
-    const { submission } = this.#saving;
+    const { submission } = this.#saveManager;
     this.#setBusy(true);
-    this.#saving.refusals = [];
+    this.#saveManager.refusals = [];
     showLastAnswer("");
-    let atStake = this.#work?.id;
+    let workId = this.#work?.id;
     try {
       try {
-        await this.#saving.flush();
-        atStake = target ?? submission.nextLeftOver;
-        this.#show(await this.#fetch(atStake), this.#saving.refusals.slice(-1));
+        await this.#saveManager.flush();
+        workId = target ?? submission.nextToReopen;
+        this.#show(await this.#fetch(workId), this.#saveManager.refusals.slice(-1));
         return true;
       } catch (error) {
         if (!hasStatus(error, 404)) throw error;
         const handout = await this.#fetch();
-        if (atStake) submission.forget(atStake);
+        if (workId) submission.forget(workId);
         this.#show(handout, [GONE]);
       }
     } catch (error) {
@@ -142,7 +142,7 @@ export class WorkQueue {
 
   /** @param {unknown} error of saving, or of opening the next record */
   async #report(error) {
-    const { submission } = this.#saving;
+    const { submission } = this.#saveManager;
     if (submission.isWaiting)
       return showFailure(`Not ${outcome(error)} yet.`, error, "Your work waits, and goes when it can.");
     if (!submission.needsRepeating) return showAlert(error);
@@ -154,24 +154,24 @@ export class WorkQueue {
   async #recover(refusal) {
     const work = this.#work;
     await this.#checkLock();
-    if (this.#saving.isLocked) return;
+    if (this.#saveManager.isLocked) return;
     const fresh = work && (await this.#fetch(work.id).catch(() => null));
-    const advice = fresh && work === this.#work ? this.#screen.catchUp(fresh, hasStatus(refusal, 409)) : "";
+    const advice = fresh && work === this.#work ? this.#screen.refresh(fresh, hasStatus(refusal, 409)) : "";
     showFailure("Not saved.", refusal, advice);
   }
 
   /** A refusal is how the screen learns of a lock that came while it was open. */
   async #checkLock() {
     const subject = await call("GET", this.#source.path).catch(() => null);
-    if (!subject?.locked_at || this.#saving.isLocked) return;
+    if (!subject?.locked_at || this.#saveManager.isLocked) return;
     this.#setLocked(true);
     showFailure("Not saved.", LOCKED);
   }
 
   /** @param {boolean} isLocked */
   #setLocked(isLocked) {
-    this.#saving.isLocked = isLocked;
-    this.#saving.showState();
+    this.#saveManager.isLocked = isLocked;
+    this.#saveManager.showState();
     showLock(isLocked);
     this.#screen.setReadOnly(!this.isEditable, isLocked);
   }
@@ -181,14 +181,14 @@ export class WorkQueue {
     this.#isBusy = isBusy;
     find("#reader").ariaBusy = String(isBusy);
     // What was typed now would belong to no record.
-    this.#screen.setReadOnly(!this.isEditable, this.#saving.isLocked);
+    this.#screen.setReadOnly(!this.isEditable, this.#saveManager.isLocked);
   }
 
   /**
    * @param {Handout} handout
-   * @param {string[]} met problems on the way to it
+   * @param {string[]} earlierProblems those met while saving the record before
    */
-  #show(handout, met) {
+  #show(handout, earlierProblems) {
     const [{ unit, task }, { previous, queue, locked }] = [this.#source, handout];
     const work = handout[unit] ?? null;
     if (work && work.task !== task) return location.replace(`../${work.task}/?${unit}=${work.id}`);
@@ -196,32 +196,32 @@ export class WorkQueue {
     history.replaceState(null, "", work ? `?${unit}=${work.id}` : location.pathname);
     showQueue(queue);
     for (const back of findAll("[data-do=back]", HTMLButtonElement)) back.disabled = !previous;
-    const shown = this.#screen.show(handout, this.#saving.submission.open(work));
-    if (work && locked) this.#saving.submission.forget(work.id);
+    const shown = this.#screen.show(handout, this.#saveManager.submission.open(work));
+    if (work && locked) this.#saveManager.submission.forget(work.id);
     if (!work) showIdle(queue, locked);
-    const problems = [...met, ...shown.problems, !locked && work?.taken && TAKEN].filter(Boolean);
+    const problems = [...earlierProblems, ...shown.problems, !locked && work?.taken && TAKEN].filter(Boolean);
     const notices = [...shown.notices, work && locked && LOCKED, work && withdrawalNotice(work.chart)];
     showAlert([...problems, ...notices].filter(Boolean).join(" "), problems.length ? "bad" : "good");
     this.#ignoredAt = performance.now();
     this.#setLocked(locked);
   }
 
-  /** The record stays on the screen afterwards, or a key meant to repeat the answer could land on the next. */
-  async #keepSending() {
+  /** Retry a waiting answer. Its record stays open, or a key meant to repeat the answer could land on the next. */
+  async #retrySubmissions() {
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-      if (this.#isBusy || !this.#saving.submission.isWaiting) continue;
+      if (this.#isBusy || !this.#saveManager.submission.isWaiting) continue;
       try {
-        await this.#saving.flush();
+        await this.#saveManager.flush();
         if (!this.#isBusy) showAlert("It is saved now. Press the same key or button to go on.", "good");
       } catch (error) {
-        if (!this.#saving.submission.isWaiting) await this.#report(error);
+        if (!this.#saveManager.submission.isWaiting) await this.#report(error);
       }
     }
   }
 
-  /** Keep hold of the open record while someone is here, or look for one that has come free. */
-  async #keepUp() {
+  /** Renew the lease on the open record while someone is here, or look for one that has come free. */
+  async #renewLease() {
     const work = this.#work;
     if (!this.isEditable || idleSeconds() > AWAY_SECONDS) return;
     if (!work) return this.#move();

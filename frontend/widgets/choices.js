@@ -21,8 +21,8 @@ export function yesNo({ exclusions = {} }) {
           key: describe(value)[0],
           label: describe(value),
           excludes: Object.hasOwn(exclusions, raw(value)),
-          isChosen: (given) => given === value,
-          choose: () => field.give(value),
+          isChosen: (entered) => entered === value,
+          choose: () => field.setAndAdvance(value),
         })),
         field,
       ),
@@ -43,11 +43,11 @@ export function oneChoice({ options, exclusions = {} }) {
     accepts: (value) => choices.some(({ code }) => code === value),
     control: (field) =>
       optionList(
-        offered(choices, [field.given().value]).map(({ code, label }) => ({
+        offered(choices, [field.entered().value]).map(({ code, label }) => ({
           label,
           excludes: Object.hasOwn(exclusions, code),
-          isChosen: (given) => given === code,
-          choose: () => field.give(code),
+          isChosen: (entered) => entered === code,
+          choose: () => field.setAndAdvance(code),
         })),
         field,
       ),
@@ -72,23 +72,23 @@ export function severalChoices({ options, exclusions = {} }) {
     accepts: (value) => Array.isArray(value) && labels(value).length === value.length,
     control(field) {
       const toggle = (/** @type {string} */ code) => {
-        const ticked = new Set(field.given().value);
+        const ticked = new Set(field.entered().value);
         if (!ticked.delete(code)) ticked.add(code);
         field.set(ticked.size ? [...ticked].sort() : null);
       };
       return optionList(
         [
-          ...offered(choices, field.given().value ?? []).map(({ code, label }) => ({
+          ...offered(choices, field.entered().value ?? []).map(({ code, label }) => ({
             label,
             excludes: Object.hasOwn(exclusions, code),
-            isChosen: (/** @type {string[] | null} */ given) => Boolean(given?.includes(code)),
+            isChosen: (/** @type {string[] | null} */ entered) => Boolean(entered?.includes(code)),
             choose: () => toggle(code),
           })),
           {
             key: "0",
             label: "None of these",
-            isChosen: (given) => given?.length === 0,
-            choose: () => field.give([]),
+            isChosen: (entered) => entered?.length === 0,
+            choose: () => field.setAndAdvance([]),
           },
         ],
         field,

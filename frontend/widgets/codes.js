@@ -17,8 +17,8 @@ export function codes() {
           {
             key: "0",
             label: "No code applies",
-            isChosen: (given) => given?.length === 0,
-            choose: () => field.give([]),
+            isChosen: (entered) => entered?.length === 0,
+            choose: () => field.setAndAdvance([]),
           },
         ],
         field,

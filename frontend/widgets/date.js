@@ -44,7 +44,7 @@ export function date({ options }) {
     takesNoteDate: true,
     control: (field) =>
       typedField(field, element("input"), {
-        spell: String,
+        format: String,
         hint: `As ${example}. Type it, or select it in the text.`,
       }),
   };

@@ -28,7 +28,7 @@ const SPELLINGS = [
 ];
 
 /**
- * Some may be no day of the calendar.
+ * The dates in the text, unchecked: some may not be in the calendar.
  * @param {string} text
  */
 export function datesIn(text) {

@@ -91,7 +91,7 @@ export function number({ options }) {
         field,
         element("input", { inputMode: minimum !== null && minimum >= 0 ? "decimal" : "text" }),
         {
-          spell: plain.format,
+          format: plain.format,
           hint: `${wanted}. Type it, or select it in the text.`,
           unit,
         },

@@ -52,7 +52,7 @@ export function optionList(options, field, hint = "") {
     list.replaceChildren(...shown.map(({ button }) => button));
     const more = found.length > MOST_SHOWN && `Type to find ${count(found.length - MOST_SHOWN)} more.`;
     foot.textContent = more || (numbered.length && !found.length ? "No choice has those letters." : hint);
-    show(field.given());
+    show(field.entered());
   }
 
   filter.oninput = draw;

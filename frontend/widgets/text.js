@@ -17,10 +17,10 @@ export function text({ options }) {
     accepts: (value) => typeof value === "string",
     parse: (typed) => ({ value: typed.trim() }),
     find: (quote) => (quote.length <= LONGEST ? [quote.replace(/\s+/g, " ")] : []),
-    isProse: true,
+    isFreeText: true,
     control: (field) =>
       typedField(field, options.long ? element("textarea", { rows: 3 }) : element("input"), {
-        spell: String,
+        format: String,
         hint: "Type it, or select it in the text. Esc leaves the field.",
       }),
   };

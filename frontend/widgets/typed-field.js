@@ -1,4 +1,4 @@
-/** A field for a value that is typed. The keys of the screen work until the first digit is. */
+/** A field for a value that is typed. The screen's shortcuts work until the first digit is typed. */
 
 /** @import {Control, Field, Value} from "./types.js" */
 import { element } from "../dom.js";
@@ -6,10 +6,10 @@ import { element } from "../dom.js";
 /**
  * @param {Field} field
  * @param {HTMLInputElement | HTMLTextAreaElement} input
- * @param {{spell: (value: Value) => string, hint: string, unit?: string}} options
+ * @param {{format: (value: Value) => string, hint: string, unit?: string}} options
  * @returns {Control}
  */
-export function typedField(field, input, { spell, hint, unit }) {
+export function typedField(field, input, { format, hint, unit }) {
   Object.assign(input, { ariaLabel: field.label, autocomplete: "off", maxLength: 10_000 });
   input.oninput = () => field.type(input.value);
   const begin = (/** @type {string} */ digit) => {
@@ -25,7 +25,7 @@ export function typedField(field, input, { spell, hint, unit }) {
     ),
     input,
     show({ value, typed }) {
-      if (document.activeElement !== input) input.value = value === null ? typed : spell(value);
+      if (document.activeElement !== input) input.value = value === null ? typed : format(value);
     },
     actionOf: (key) => (/^\d$/.test(key) ? () => begin(key) : undefined),
   };

@@ -5,7 +5,7 @@
  * @typedef {{code: string, label: string, retired?: boolean}} Choice
  * @typedef {{kind: string, options: any, exclusions?: Record<string, string>}} AnswerType
  *
- * @typedef {object} Given What a person has entered for a question.
+ * @typedef {object} AnswerFields What a person has entered for a question.
  * @property {Value | null} value
  * @property {string} missing why there is no value
  * @property {string} typed what stands in the field and is no value yet
@@ -15,14 +15,14 @@
  *
  * @typedef {object} Field What a control can do with its question.
  * @property {string} label
- * @property {() => Given} given
+ * @property {() => AnswerFields} entered
  * @property {(value: Value | null) => void} set
- * @property {(value: Value) => void} give sets the value and moves on
+ * @property {(value: Value) => void} setAndAdvance sets the value and moves on
  * @property {(text: string) => void} type
  *
  * @typedef {object} Control
  * @property {HTMLElement} element
- * @property {(given: Given) => void} show
+ * @property {(entered: AnswerFields) => void} show
  * @property {(key: string) => (() => void) | undefined} actionOf
  * @property {HTMLElement} [input] for typing in
  *
@@ -37,7 +37,7 @@
  * @property {(quote: string) => Value[]} [find] the values that a quote may give
  * @property {Choice[]} [choices]
  * @property {Record<string, string>} [labels] what "yes" and "no" mean on a question's own screen
- * @property {boolean} [isProse] any letter may begin it, and a quote never replaces what is written
+ * @property {boolean} [isFreeText] any letter may begin it, and a quote never replaces what is written
  * @property {boolean} [isList] a value is a list of choices, and each is suggested on its own
  * @property {boolean} [takesNoteDate]
  * @property {boolean} [marksHaveCodes] each underlining supports one code

@@ -18,7 +18,7 @@ class Branching:
         holds = not self.exclusion and conditions.holds(conditions.parse(condition), self._facts)
         return None if holds and self._may_be_excluded else holds
 
-    def learn(self, variable: str, raw: str | list[str] | None, exclusions: Mapping[str, str]) -> None:
+    def record(self, variable: str, raw: str | list[str] | None, exclusions: Mapping[str, str]) -> None:
         """`raw` is as in `Facts`, and `exclusions` gives a reason for each code that excludes the record."""
         self._facts[variable] = raw
         if raw is None:

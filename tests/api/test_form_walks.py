@@ -30,7 +30,7 @@ def fill_in(form, person, reading, choose):
             if asked and line["editable"] and not answer:
                 answer = answers[question.variable] = choose() | {"comment": "A reason."}
             fact = None if not (asked and answer) else {True: "1", False: "0", None: ""}[answer.get("value")]
-        branching.learn(question.variable, fact, question.exclusions)
+        branching.record(question.variable, fact, question.exclusions)
     assert answers, "a record was handed out with nothing to answer"
     assert form.answer(person, reading, answers)["unanswered"] == []
 

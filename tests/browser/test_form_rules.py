@@ -39,7 +39,7 @@ FOLLOW = """async (forms) => {
     const branching = new Branching(facts);
     return questions.map(({ variable, logic, fact, exclusions }) => {
       const asked = branching.asks(logic);
-      branching.learn(variable, fact, exclusions);
+      branching.record(variable, fact, exclusions);
       return [asked, branching.exclusion];
     });
   });
@@ -84,7 +84,7 @@ def test_random_forms_branch_alike_in_the_browser_and_on_the_server(page):
             condition, fact = random_condition(rng) if rng.random() < 0.9 else "", random_fact(rng)
             exclusions = rng.choice([{}, {}, {}, {"1": "One"}, {"2": "Two", "a": "Letter"}])
             asked = branching.asks(condition)
-            branching.learn(variable, fact, exclusions)
+            branching.record(variable, fact, exclusions)
             expected.append([asked, branching.exclusion])
             questions.append(
                 {

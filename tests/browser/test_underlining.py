@@ -239,7 +239,7 @@ ROUND_TRIP = """async ([text, stored]) => {
   folding.show({ index: 0, start: 0, end: text.length });
   view.setMarks({ underlining: [chart.place(stored)] });
   view.draw(folding, null);
-  const [marks, range] = [[...view.sheet.querySelectorAll(".underlining")], new Range()];
+  const [marks, range] = [[...view.content.querySelectorAll(".underlining")], new Range()];
   range.setStartBefore(marks[0]);
   range.setEndAfter(marks.at(-1));
   const [place] = view.placesIn(range);

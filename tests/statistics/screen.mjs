@@ -18,7 +18,7 @@ Map.groupBy ??= (items, keyOf) =>
 const spans = (places) => places.map(({ start, end }) => [start, end]);
 const screens = JSON.parse(readFileSync(0, "utf8")).map((data) => {
   const chart = new Chart(data);
-  chart.turnTo({ ...data, answers: [], codes: [], verdicts: [] }, { accepts: () => true, describe: String });
+  chart.setQuestion({ ...data, answers: [], codes: [], verdicts: [] }, { accepts: () => true, describe: String });
   const evidence = new Evidence(chart);
   return [false, true].map((showsAllHits) => {
     const [{ shown }, folding] = [Object.assign(evidence, { showsAllHits }), new Folding(chart)];

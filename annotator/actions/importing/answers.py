@@ -170,7 +170,7 @@ class _FormAnswers:
             value = known.value if known and is_final else None
             if asked and known is None and case.status == Status.AUTOMATIC:
                 status, value = Status.AUTOMATIC, case.automatic_value
-            branching.learn(question.variable, as_fact(question, status, value), question.exclusions)
+            branching.record(question.variable, as_fact(question, status, value), question.exclusions)
         for cause, variables in left_out.items():
             self._warn(row, record, f"Left out, since {cause}: {', '.join(variables)}.")
 

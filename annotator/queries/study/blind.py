@@ -94,10 +94,10 @@ def _decision(questions: Sequence[Question], own: Mapping[int, Given], unknown: 
     for question in questions:
         answer = own.get(question.pk)
         if branching.asks(question.condition) is False:
-            branching.learn(question.variable, "", {})
+            branching.record(question.variable, "", {})
         elif answer:
             raw = "" if answer.missing else question.answer_type.raw(answer.value)
-            branching.learn(question.variable, raw, question.exclusions)
+            branching.record(question.variable, raw, question.exclusions)
             reasons |= {answer.missing} if question.exclusions else set()
     if branching.exclusion:
         return "excluded"

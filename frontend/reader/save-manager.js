@@ -10,12 +10,12 @@ import { showAlert } from "./frame.js";
 /**
  * @typedef {object} Fields What is typed or chosen in the open record.
  * @property {DraftSaver} saver
- * @property {boolean} isDraft it differs from what was handed in
+ * @property {boolean} isDraft whether they differ from what was handed in
  * @property {string} reminder what to do, if an answer that was handed in has been changed since
  */
 
 /** Dispatches "refused" when the server turns down a mark for good, and "draftRefused" for a draft. */
-export class Saving extends EventTarget {
+export class SaveManager extends EventTarget {
   isLocked = false;
   /** Why marks were turned down since the person last moved on. @type {string[]} */
   refusals = [];
@@ -47,7 +47,7 @@ export class Saving extends EventTarget {
     });
   }
 
-  /** Marks and the draft, then the answer. Rejects if any of them cannot be saved just now. */
+  /** Save the marks and the draft, then the answer. Rejects if any of them cannot be saved just now. */
   flush() {
     const save = () =>
       this.submission
@@ -57,16 +57,16 @@ export class Saving extends EventTarget {
   }
 
   showState() {
-    const trouble = this.#trouble();
-    find("#save-state").classList.toggle("bad", trouble !== null);
-    find("#save-state").replaceChildren(...(trouble ?? [this.#progress()]));
+    const problem = this.#problem();
+    find("#save-state").classList.toggle("bad", problem !== null);
+    find("#save-state").replaceChildren(...(problem ?? [this.#progress()]));
   }
 
   get #unsaved() {
     return this.outbox.unsaved + (this.#form?.saver.isUnsaved ? 1 : 0);
   }
 
-  #trouble() {
+  #problem() {
     const [{ outbox, submission, refusals }, form] = [this, this.#form];
     const failure = outbox.failure ?? form?.saver.failure;
     const isLost = this.#unsaved || refusals.length || submission.needsRepeating;

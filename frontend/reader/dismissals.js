@@ -12,14 +12,16 @@ import { showAlert } from "./frame.js";
  * @param {UndoStack} undoStack
  * @param {() => void} rejectHere undone along with it
  */
-export async function dismiss(assignment, { note, start }, undoStack, rejectHere) {
+export async function dismissSentence(assignment, { note, start }, undoStack, rejectHere) {
   const send = () => call("POST", `assignments/${assignment}/dismissals/`, { note, start });
-  let [latest, isStanding] = [send(), true];
+  let [latest, isDismissed] = [send(), true];
   await latest;
-  const change = (/** @type {boolean} */ stands) => {
-    if (stands === isStanding) return;
-    isStanding = stands;
-    latest = stands ? latest.then(send, send) : latest.then(({ id }) => call("DELETE", `dismissals/${id}/`));
+  const change = (/** @type {boolean} */ dismissed) => {
+    if (dismissed === isDismissed) return;
+    isDismissed = dismissed;
+    latest = dismissed
+      ? latest.then(send, send)
+      : latest.then(({ id }) => call("DELETE", `dismissals/${id}/`));
     latest.catch(showAlert);
   };
   const { depth } = undoStack;
@@ -28,6 +30,6 @@ export async function dismiss(assignment, { note, start }, undoStack, rejectHere
   undoStack.joinSince(depth);
   showAlert(
     "That sentence is no longer evidence for this question in any record. Undo brings it back.",
-    "good passing",
+    "good transient",
   );
 }

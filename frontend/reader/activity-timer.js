@@ -2,7 +2,7 @@
 
 const IDLE_MILLISECONDS = 60_000;
 
-export class Activity {
+export class ActivityTimer {
   #last = performance.now();
   #total = 0;
 

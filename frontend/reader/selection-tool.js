@@ -1,19 +1,19 @@
 /** The marking commands, and what each acts on: a selection, the cursor, or the current passage. */
 
 /** @import {Chart} from "./chart.js" */
-/** @import {Desk} from "./desk.js" */
+/** @import {RecordView} from "./record-view.js" */
 /** @import {Place} from "./types.js" */
 /** @import {Underliner} from "./underliner.js" */
 import { Cursor } from "./cursor.js";
 import { showAlert } from "./frame.js";
-import { inOrder, positionOf, touching } from "./places.js";
+import { comparePlaces, positionOf, overlapsAny } from "./places.js";
 import { wordIn } from "./words.js";
 
-export class Pen {
+export class SelectionTool {
   /** The underlining that was clicked or last made. @type {Place | null} */
-  #picked = null;
-  /** What was current when it was picked. @type {Place | null} */
-  #pickedAt = null;
+  #activated = null;
+  /** The passage that was current when that underlining was activated. @type {Place | null} */
+  #currentWhenActivated = null;
   /** The passage last confirmed, and what became current then. @type {{passage: Place, next: Place | null} | null} */
   #confirmed = null;
   #chart;
@@ -21,36 +21,38 @@ export class Pen {
 
   /**
    * @param {Chart} chart
-   * @param {Desk} desk
+   * @param {RecordView} recordView
    * @param {Underliner} underliner
    */
-  constructor(chart, desk, underliner) {
+  constructor(chart, recordView, underliner) {
     this.#chart = chart;
     this.#underliner = underliner;
-    this.desk = desk;
-    this.cursor = new Cursor(chart, desk);
+    this.recordView = recordView;
+    this.cursor = new Cursor(chart, recordView);
   }
 
-  /** By the mouse, or else by the cursor. */
+  /** The places selected with the mouse, or else with the cursor. */
   selected() {
     const selection = getSelection();
     if (!selection || selection.isCollapsed) return this.cursor.place ? [this.cursor.place] : [];
-    return this.desk.view.placesIn(selection.getRangeAt(0)).filter((place) => place.start < place.end);
+    return this.recordView.textView
+      .placesIn(selection.getRangeAt(0))
+      .filter((place) => place.start < place.end);
   }
 
-  /** The underlining that removing and stretching act on. */
-  held() {
-    const picked = this.#pickedAt === this.desk.current ? this.#picked : null;
-    const near = [...this.selected(), picked, this.desk.current].find(Boolean);
-    return near && this.desk.marks.underlinings.find(touching([near]));
+  /** The underlining that removing and resizing act on. */
+  activeUnderlining() {
+    const activated = this.#currentWhenActivated === this.recordView.current ? this.#activated : null;
+    const near = [...this.selected(), activated, this.recordView.current].find(Boolean);
+    return near && this.recordView.marks.underlinings.find(overlapsAny([near]));
   }
 
   /** @param {Place | null} place */
-  pick(place) {
-    [this.#picked, this.#pickedAt, this.#confirmed] = [place, this.desk.current, null];
+  activate(place) {
+    [this.#activated, this.#currentWhenActivated, this.#confirmed] = [place, this.recordView.current, null];
   }
 
-  dismiss() {
+  clearSelection() {
     this.#confirmed = null;
     getSelection()?.removeAllRanges();
     this.cursor.set(null);
@@ -64,12 +66,12 @@ export class Pen {
     this.#add(this.#target().map((place) => this.#chart.sentencesAround(place)));
   }
 
-  /** The selected words, or else a whole underlining. */
+  /** Remove the selected words from their underlining, or else the whole active underlining. */
   remove() {
-    const [selected, held] = [this.selected(), this.held()];
+    const [selected, active] = [this.selected(), this.activeUnderlining()];
     getSelection()?.removeAllRanges();
     if (selected.length) this.#underliner.erase(selected);
-    else if (held) this.#underliner.removeAt(held);
+    else if (active) this.#underliner.removeAt(active);
   }
 
   /**
@@ -77,20 +79,20 @@ export class Pen {
    * @param {"start" | "end"} side
    * @param {1 | -1} direction
    */
-  stretch(side, direction) {
-    const held = this.held();
-    if (!held) return;
-    const { text } = this.#chart.notes[held.index];
+  resize(side, direction) {
+    const active = this.activeUnderlining();
+    if (!active) return;
+    const { text } = this.#chart.notes[active.index];
     const ahead = (/** @type {number} */ unit) =>
       wordIn(text, direction > 0 ? { start: unit, end: text.length } : { start: 0, end: unit }, direction);
-    let word = ahead(held[side]);
+    let word = ahead(active[side]);
     // Going inwards, the word at this end is the one to drop.
     if (word && (side === "start") === direction > 0) word = ahead(direction > 0 ? word.end : word.start);
-    const moved = word && { ...held, [side]: word[side] };
+    const moved = word && { ...active, [side]: word[side] };
     if (!moved || moved.start >= moved.end) return;
-    this.dismiss();
-    this.desk.reveal(moved);
-    this.pick(this.#underliner.add([moved], [held])[0]);
+    this.clearSelection();
+    this.recordView.reveal(moved);
+    this.activate(this.#underliner.add([moved], [active])[0]);
   }
 
   /** Make the current passage one's own underlining and go on. False if there is no such passage. */
@@ -98,58 +100,59 @@ export class Pen {
     const passage = this.#passage();
     if (!passage) return false;
     this.#underliner.add([passage]);
-    this.desk.step(1, false);
-    this.#confirmed = { passage, next: this.desk.current };
+    this.recordView.step(1, false);
+    this.#confirmed = { passage, next: this.recordView.current };
     return true;
   }
 
   /** The passage last confirmed, unless the person has moved or undone that since. It is given once. */
   takeJustConfirmed() {
-    const [confirmed, { desk }] = [this.#confirmed, this];
+    const [confirmed, { recordView }] = [this.#confirmed, this];
     this.#confirmed = null;
-    const stands = confirmed && desk.marks.underlinings.some(touching([confirmed.passage]));
-    return stands && confirmed.next === desk.reading() ? confirmed.passage : null;
+    const stands = confirmed && recordView.marks.underlinings.some(overlapsAny([confirmed.passage]));
+    return stands && confirmed.next === recordView.placeInView() ? confirmed.passage : null;
   }
 
   reject() {
     const passage = this.#passage();
-    if (passage && this.#underliner.toggleRejection(passage)) this.desk.step(1, false);
+    if (passage && this.#underliner.toggleRejection(passage)) this.recordView.step(1, false);
   }
 
   rejectEverywhere() {
     const passage = this.#passage();
-    if (passage) this.#underliner.rejectEverywhere(passage).catch((error) => showAlert(error, "bad passing"));
+    if (passage)
+      this.#underliner.rejectEverywhere(passage).catch((error) => showAlert(error, "bad transient"));
   }
 
-  get canSaySupport() {
+  get hasChoices() {
     return Boolean(this.#chart.widget?.choices);
   }
 
   /** Say that the underlining supports the next of the question's answers, or after the last, none in particular. */
-  changeSupport() {
+  cycleSupportedChoice() {
     const choices = this.#chart.widget?.choices?.filter(({ retired }) => !retired) ?? [];
-    const held = this.held() ?? this.#passage();
-    if (!held || !choices.length) return;
-    const next = choices[choices.findIndex(({ code }) => code === held.supports) + 1];
-    const replaced = this.held() ? [held] : [];
-    this.pick(this.#underliner.quote({ ...held, supports: next?.code }, replaced));
+    const active = this.activeUnderlining() ?? this.#passage();
+    if (!active || !choices.length) return;
+    const next = choices[choices.findIndex(({ code }) => code === active.supports) + 1];
+    const replaced = this.activeUnderlining() ? [active] : [];
+    this.activate(this.#underliner.quote({ ...active, supports: next?.code }, replaced));
     showAlert(
       next ? `The underlining supports “${next.label}”.` : "The underlining names no answer.",
-      "good passing",
+      "good transient",
     );
   }
 
   /** The suggested passage that is current, unless something is selected. */
   get suggested() {
-    const { current, listed } = this.desk;
+    const { current, listed } = this.recordView;
     const finding = listed[positionOf(current, listed)];
     return finding?.candidate && !this.selected().length ? finding : null;
   }
 
-  /** A keyword or a search's match stands for its sentence. */
+  /** The current passage. A keyword hit or a search result is widened to its sentence. */
   #passage() {
-    const { current, listed, found } = this.desk;
-    const isCurrent = (/** @type {Place} */ place) => current && !inOrder(place, current);
+    const { current, listed, found } = this.recordView;
+    const isCurrent = (/** @type {Place} */ place) => current && !comparePlaces(place, current);
     const finding = listed.find(isCurrent);
     if (finding && finding.kind !== "hit") return finding;
     const word = finding ?? found.find(isCurrent);
@@ -157,14 +160,15 @@ export class Pen {
   }
 
   #target() {
-    const [selected, { current }] = [this.selected(), this.desk];
-    const fallback = this.held() ?? (current?.end && this.desk.view.inView(current) ? current : null);
+    const [selected, { current }] = [this.selected(), this.recordView];
+    const fallback =
+      this.activeUnderlining() ?? (current?.end && this.recordView.textView.inView(current) ? current : null);
     return selected.length || !fallback ? selected : [fallback];
   }
 
   /** @param {Place[]} places */
   #add(places) {
     getSelection()?.removeAllRanges();
-    if (places.length) this.pick(this.#underliner.add(places).at(-1) ?? null);
+    if (places.length) this.activate(this.#underliner.add(places).at(-1) ?? null);
   }
 }

@@ -1,4 +1,4 @@
-/** The open record: what is unfolded, searched for and current. */
+/** The open record's view state: what is unfolded, searched for and current. */
 
 /** @import {Chart} from "./chart.js" */
 /** @import {Actions} from "./note-view.js" */
@@ -8,11 +8,11 @@ import { Evidence } from "./evidence.js";
 import { Filters } from "./filters.js";
 import { Folding } from "./folding.js";
 import { Panels } from "./panels.js";
-import { distinct, inOrder, positionOf, touching } from "./places.js";
+import { distinct, comparePlaces, positionOf, overlapsAny } from "./places.js";
 import { Search } from "./search.js";
 import { TextView } from "./text-view.js";
 
-export class Desk {
+export class RecordView {
   /** @type {Place | null} */
   current = null;
   showsRepeats = false;
@@ -27,22 +27,26 @@ export class Desk {
    * @param {Chart} chart
    * @param {Marks} marks
    * @param {object} options
-   * @param {boolean} [options.isPass] an underlining pass vouches for the whole record, so it opens in full
+   * @param {boolean} [options.isUnderliningPass] an underlining pass vouches for the whole record, so it opens in full
    * @param {boolean} [options.isInspection] the marks are everyone's, and none is the viewer's own work here
    * @param {boolean} [options.prefersFull] whether it stays unfolded though there is evidence
    * @param {Actions["takeDate"]} [options.takeDate]
    */
-  constructor(chart, marks, { isPass = false, isInspection = false, prefersFull = isPass, takeDate }) {
+  constructor(
+    chart,
+    marks,
+    { isUnderliningPass = false, isInspection = false, prefersFull = isUnderliningPass, takeDate },
+  ) {
     this.#chart = chart;
     this.#folding = new Folding(chart);
     this.marks = marks;
-    this.isPass = isPass;
+    this.isUnderliningPass = isUnderliningPass;
     this.isInspection = isInspection;
     this.evidence = new Evidence(chart);
     this.#prefersFull = prefersFull;
     this.isFull = prefersFull || !this.evidence.shown.length;
     this.filters = new Filters(chart, () => this.#refold());
-    this.view = new TextView(find("#text"), chart, {
+    this.textView = new TextView(find("#text"), chart, {
       unfold: (place) => this.#unfold(place, () => this.#folding.show(place)),
       openNotes: (indices) =>
         this.#unfold({ index: indices[0], start: 0, end: 0 }, () =>
@@ -54,9 +58,9 @@ export class Desk {
     find("#find", HTMLInputElement).value = "";
     this.search = new Search(chart, () => this.#panels.showFound());
     this.#panels = new Panels(this, chart);
-    this.current = isPass ? null : (this.listed[0] ?? chart.quotes[0] ?? null);
+    this.current = isUnderliningPass ? null : (this.listed[0] ?? chart.quotes[0] ?? null);
     this.#refold(null);
-    if (this.current) this.view.scrollTo(this.current);
+    if (this.current) this.textView.scrollTo(this.current);
     this.focus();
   }
 
@@ -76,13 +80,13 @@ export class Desk {
       const first = finding.all.find((place) => this.filters.keeps(place.index));
       return first === finding.all[0] ? finding : first ? { ...finding, ...first } : [];
     });
-    return this.isByDate ? listed.sort(inOrder) : listed;
+    return this.isByDate ? listed.sort(comparePlaces) : listed;
   }
 
   /** The current passage if it is in view, or else the first text that is. */
-  reading(current = this.current) {
-    const isInView = current && this.view.isNoteInView(current.index) && this.view.inView(current);
-    return isInView ? current : this.view.firstInView();
+  placeInView(current = this.current) {
+    const isInView = current && this.textView.isNoteInView(current.index) && this.textView.inView(current);
+    return isInView ? current : this.textView.firstInView();
   }
 
   /** @param {Marks} marks */
@@ -97,43 +101,43 @@ export class Desk {
     const wasUnderlining = this.#isAmong(this.marks.underlinings);
     this.marks = marks;
     if (wasUnderlining && !this.#isAmong([...marks.underlinings, ...this.listed, ...this.found]))
-      this.choose(null);
+      this.setCurrent(null);
     this.#panels.showMarks();
     this.#panels.showLists(added);
   }
 
-  /** @param {Marks} marks those of the chart's code, which has changed */
-  turnToCode(marks) {
+  /** @param {Marks} marks the marks for the newly selected code */
+  showCode(marks) {
     this.evidence = new Evidence(this.#chart);
     this.marks = marks;
     // Keyword hits are the same for every code, so whoever is going through them stays where they are.
     const stays = this.listed[0]?.kind === "hit" && !marks.underlinings.length && this.#isAmong(this.listed);
     if (!stays) this.current = this.listed[0] ?? marks.underlinings[0] ?? null;
     this.#refold();
-    if (this.current) this.view.scrollTo(this.current);
+    if (this.current) this.textView.scrollTo(this.current);
   }
 
   /**
-   * Without evidence, the text stays where it is.
-   * @param {Marks} marks those of the chart's question, which has changed
+   * Show another question's evidence. If it has none, the text stays where it is.
+   * @param {Marks} marks the marks for the new question
    * @param {Place | null} place to stay at, rather than go to the evidence
    */
-  turnToQuestion(marks, place) {
-    this.view.defersNotes = true;
+  showQuestion(marks, place) {
+    this.textView.defersNotes = true;
     const [before, wasFull] = [this.current, this.isFull];
     this.evidence = new Evidence(this.#chart);
     this.marks = marks;
     this.isFull = this.#prefersFull || !this.evidence.shown.length;
     this.current = place ?? marks.underlinings[0] ?? this.#chart.quotes[0] ?? this.listed[0] ?? null;
-    const keep = this.current ? place : this.reading(before);
+    const keep = this.current ? place : this.placeInView(before);
     this.#panels.showQuestion();
     this.#refold(keep);
     if (place) this.reveal(place);
-    if (this.current) this.view.scrollTo(this.current, !place && !(wasFull && this.isFull));
+    if (this.current) this.textView.scrollTo(this.current, !place && !(wasFull && this.isFull));
   }
 
-  /** @param {Place | null} place becomes current where it is */
-  choose(place) {
+  /** @param {Place | null} place becomes current, without scrolling */
+  setCurrent(place) {
     this.current = place;
     this.#panels.showCurrent();
     find("#lists").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -142,25 +146,25 @@ export class Desk {
   /** @param {Place} place */
   goTo(place) {
     this.reveal(place);
-    this.choose(place);
-    this.view.scrollTo(place);
+    this.setCurrent(place);
+    this.textView.scrollTo(place);
   }
 
   /** @param {Place} place */
   reveal(place) {
     if (this.#folding.shows(place)) return;
     this.#folding.showAround(place);
-    this.view.draw(this.#folding, null);
+    this.textView.draw(this.#folding, null);
   }
 
   /**
-   * Through what was found or else the listed passages.
+   * Step through the search results, or else the listed passages.
    * @param {1 | -1} direction
-   * @param {boolean} round whether the first follows the last
+   * @param {boolean} wraps whether the first follows the last
    */
-  step(direction, round = true) {
+  step(direction, wraps = true) {
     const { listed, found, marks } = this;
-    const isListed = touching(listed);
+    const isListed = overlapsAny(listed);
     const places = found.length
       ? found
       : [
@@ -168,7 +172,7 @@ export class Desk {
           ...distinct([...marks.underlinings, ...this.#chart.quotes]).filter((place) => !isListed(place)),
         ];
     const at = positionOf(this.current, places);
-    const next = round ? places.at(Math.max(at + direction, -1) % places.length) : places[at + direction];
+    const next = wraps ? places.at(Math.max(at + direction, -1) % places.length) : places[at + direction];
     if (next) this.goTo(next);
   }
 
@@ -176,8 +180,8 @@ export class Desk {
     return this.search.found;
   }
 
-  /** @param {Place[]} places those of a term list, to go through as if they had been searched for */
-  goThrough(places) {
+  /** @param {Place[]} places a term list's hits, which are treated as search results */
+  stepThrough(places) {
     const isAgain = places === this.found;
     find("#find", HTMLInputElement).value = "";
     if (!isAgain) this.search.show(places);
@@ -187,36 +191,36 @@ export class Desk {
 
   /** Opens the page of the original file that is being read, in a new tab. */
   openOriginal() {
-    const place = this.reading();
+    const place = this.placeInView();
     const original = place && this.#chart.layout(place.index).originalAt(place.start);
     if (original) open(original.url, "_blank", "noopener");
   }
 
   unfoldGap() {
-    this.view.foldNearest(this.reading() === this.current ? this.current : null)?.click();
+    this.textView.foldNearest(this.placeInView() === this.current ? this.current : null)?.click();
   }
 
   unfoldNote() {
-    const place = this.reading();
+    const place = this.placeInView();
     if (!place) return;
     this.#folding.showNote(place.index, true);
-    this.view.draw(this.#folding, place);
+    this.textView.draw(this.#folding, place);
   }
 
   /** @param {number} index */
   openNote(index) {
     if (!this.#chart.notes[index]) return;
     this.#folding.showNote(index, this.showsRepeats);
-    this.view.draw(this.#folding, null);
-    this.view.scrollToNote(index);
-    this.choose({ index, start: 0, end: 0 });
+    this.textView.draw(this.#folding, null);
+    this.textView.scrollToNote(index);
+    this.setCurrent({ index, start: 0, end: 0 });
     this.focus();
   }
 
   /** @param {1 | -1} direction */
   stepNote(direction) {
     // A note that was just opened may be too short, or too much copied, to have text at the top.
-    const from = this.current?.end === 0 ? this.current : this.reading();
+    const from = this.current?.end === 0 ? this.current : this.placeInView();
     let index = (from?.index ?? -1) + direction;
     while (this.filters.keeps(index) === false) index += direction;
     this.openNote(index);
@@ -259,7 +263,7 @@ export class Desk {
 
   /** @param {Place[]} places */
   #isAmong(places) {
-    return places.some((place) => this.current && !inOrder(place, this.current));
+    return places.some((place) => this.current && !comparePlaces(place, this.current));
   }
 
   /**
@@ -267,14 +271,17 @@ export class Desk {
    * @param {() => void} show
    */
   #unfold(from, show) {
-    const keep = this.reading();
+    const keep = this.placeInView();
     show();
-    this.view.draw(this.#folding, keep && (keep === this.current || inOrder(keep, from) < 0) ? keep : null);
+    this.textView.draw(
+      this.#folding,
+      keep && (keep === this.current || comparePlaces(keep, from) < 0) ? keep : null,
+    );
     this.focus();
   }
 
   /** @param {Place | null} keep */
-  #refold(keep = this.reading()) {
+  #refold(keep = this.placeInView()) {
     const folding = (this.#folding = new Folding(this.#chart));
     const { underlinings, rejections } = this.marks;
     const marked = [...underlinings, ...rejections, ...this.#chart.quotes].filter((place) =>
@@ -287,7 +294,7 @@ export class Desk {
     for (const index of this.isFull ? this.#chart.notes.keys() : [])
       if (this.filters.keeps(index)) folding.showNote(index, this.showsRepeats);
     this.sawFullText ||= this.isFull && !this.filters.leftOut;
-    this.view.draw(folding, keep, () => {
+    this.textView.draw(folding, keep, () => {
       this.#panels.showMarks();
       this.#panels.showEvidence();
       this.#panels.showCurrent();

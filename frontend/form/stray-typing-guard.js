@@ -10,8 +10,8 @@ import { isField } from "../reader/keys.js";
 
 const PAUSE_MILLISECONDS = 350;
 
-/** Create it before the keys are bound, so that it hears each one first. */
-export class StrayTyping {
+/** The guard must be created before the keys are bound, so that it gets each key first. */
+export class StrayTypingGuard {
   /** The characters since the last pause. */
   #run = "";
   #lastAt = 0;
@@ -55,7 +55,7 @@ export class StrayTyping {
     [this.#run, this.#lastAt] = ["", 0];
   }
 
-  /** @param {boolean} wasCommand the last key */
+  /** @param {boolean} wasCommand whether the last key ran a command */
   #readsAsWords(wasCommand) {
     const run = this.#run.toLowerCase();
     // Y and N are no command on some questions, but a quick reviewer may press one too many.
@@ -73,7 +73,7 @@ export class StrayTyping {
       undoStack.undo();
     showAlert(
       "That looked like typing, so it answered nothing. Press C to comment, or ? for the keys.",
-      "bad passing",
+      "bad transient",
     );
   }
 }

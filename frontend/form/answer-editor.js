@@ -1,16 +1,16 @@
-/** The ways to answer the current question. Each can be undone. */
+/** Edits the current question's answer. Every edit can be undone. */
 
 /** @import {Offer} from "../reader/offers.js" */
 /** @import {Place} from "../reader/types.js" */
 /** @import {Underliner} from "../reader/underliner.js" */
-/** @import {Given, Value} from "../widgets/types.js" */
+/** @import {AnswerFields, Value} from "../widgets/types.js" */
 /** @import {OpenRecord} from "./open-record.js" */
 import { showAlert } from "../reader/frame.js";
-import { touching } from "../reader/places.js";
+import { overlapsAny } from "../reader/places.js";
 import { isItem } from "../reader/suggestion.js";
-import { NO_VALUE } from "./line.js";
+import { NO_VALUE } from "./question-line.js";
 
-export class Answering {
+export class AnswerEditor {
   /** The passage last quoted on this visit to the question. @type {Place | null} */
   quoted = null;
   #isTyping = false;
@@ -33,8 +33,8 @@ export class Answering {
     return this.#record.isReadOnly;
   }
 
-  given() {
-    return this.#line.given;
+  entered() {
+    return this.#line.entered;
   }
 
   /** @param {Value | null} value */
@@ -43,11 +43,11 @@ export class Answering {
   }
 
   /** @param {Value} value */
-  give(value) {
+  setAndAdvance(value) {
     this.answer({ value });
   }
 
-  /** @param {Partial<Given>} fields a value or the reason why there is none, and then on to what is next */
+  /** @param {Partial<AnswerFields>} fields a value, or the reason why there is none; the next question follows */
   answer(fields) {
     if (this.#change(fields)) this.#record.advance();
   }
@@ -59,30 +59,30 @@ export class Answering {
   /** @param {number} position among the values that a quote may give, or else the reviewers' answers or the suggestions */
   take(position) {
     const [{ offered, suggested }, review] = [this.#record.card, this.#line.reviews[position]];
-    if (offered.length) return position < offered.length && this.give(offered[position]);
+    if (offered.length) return position < offered.length && this.setAndAdvance(offered[position]);
     if (review) this.answer({ value: review.value, missing: review.missing, event_date: review.event_date });
     else if (!this.#line.reviews.length && suggested[position]) this.takeSuggested(suggested[position]);
   }
 
   /** @param {Offer} offer its passage is quoted, and the answer that it is for is given or ticked */
   takeSuggested({ candidate: { value, code }, passage }) {
-    const [{ undoStack, chart, desk }, { widget, given }] = [this.#record, this.#line];
+    const [{ undoStack, chart, recordView }, { widget, entered }] = [this.#record, this.#line];
     if (this.isReadOnly) return;
     const [isTick, { depth }] = [isItem(value, widget), undoStack];
     // The quote of a number or date that is replaced would contradict the new one.
     const before = [...chart.outside, ...(chart.candidates ?? [])].filter(
-      (each) => !widget.choices && each.value === given.value && each.value !== value,
+      (each) => !widget.choices && each.value === entered.value && each.value !== value,
     );
     const replaced = this.#underliner.marks.underlinings.filter(
-      touching(before.flatMap((each) => each.passages)),
+      overlapsAny(before.flatMap((each) => each.passages)),
     );
     if (passage && !widget.marksHaveCodes)
       this.quoted = this.#underliner.quote({ ...passage, supports: code || undefined }, replaced);
     else for (const old of replaced) this.#underliner.removeAt(old);
     if (value === null) this.#change({ missing: "not_documented" });
-    else this.set(isTick ? [...new Set([...(given.value ?? []), value])].sort() : value);
+    else this.set(isTick ? [...new Set([...(entered.value ?? []), value])].sort() : value);
     undoStack.joinSince(depth);
-    if (passage) desk.goTo(passage);
+    if (passage) recordView.goTo(passage);
     if (!isTick) this.#record.advance();
   }
 
@@ -99,65 +99,66 @@ export class Answering {
     if (!this.isReadOnly) this.#record.sheet.enter(this.#line, { comment });
   }
 
-  /** @param {number | undefined} index a note's */
+  /** @param {number | undefined} index the note whose date becomes the answer */
   takeDate(index) {
     const date = this.#record.chart.notes[index ?? -1]?.date;
     const { value, problem } = this.#line.widget.parse?.(date ?? "") ?? {};
-    if (value) this.give(value);
-    else showAlert(date ? `That note is dated ${date}. ${problem}` : "That note has no date.", "bad passing");
-    if (!value) this.#record.desk.focus();
+    if (value) this.setAndAdvance(value);
+    else
+      showAlert(date ? `That note is dated ${date}. ${problem}` : "That note has no date.", "bad transient");
+    if (!value) this.#record.recordView.focus();
   }
 
   /** Quote the selection or the current passage. If that gives the value, the question is answered. */
   confirm() {
-    const [{ pen }, before] = [this.#record, this.#line.given];
-    const passage = pen?.suggested;
+    const [{ selectionTool }, before] = [this.#record, this.#line.entered];
+    const passage = selectionTool?.suggested;
     if (passage?.candidate) {
       const { isList } = this.#line.widget;
       this.takeSuggested({ candidate: passage.candidate, passage });
-      return isList && this.#record.desk.step(1, false);
+      return isList && this.#record.recordView.step(1, false);
     }
-    if (pen?.selected().length || !pen?.confirm()) pen?.underline();
-    if (this.#line.given !== before) this.#record.advance();
+    if (selectionTool?.selected().length || !selectionTool?.confirm()) selectionTool?.underline();
+    if (this.#line.entered !== before) this.#record.advance();
   }
 
   /** @param {Place[]} places just underlined; they fill in the value if they hold exactly one */
-  takeFrom(places) {
-    const [{ chart, card }, { widget, given }] = [this.#record, this.#line];
-    if (!widget.find || (widget.isProse && given.value !== null)) return;
+  fillFromQuotes(places) {
+    const [{ chart, card }, { widget, entered }] = [this.#record, this.#line];
+    if (!widget.find || (widget.isFreeText && entered.value !== null)) return;
     const values = widget.find(places.map((place) => chart.quote(place)).join(" "));
     this.quoted = places[0];
     if (values.length !== 1) return card.offer(values);
     const [value] = values;
-    if (given.value !== null && given.value !== value) {
+    if (entered.value !== null && entered.value !== value) {
       // The quote of the value that is replaced would contradict the new one.
       const gave = (/** @type {Place} */ place) =>
-        String(widget.find?.(chart.quote(place))) === String(given.value);
-      const isNew = touching(places);
+        String(widget.find?.(chart.quote(place))) === String(entered.value);
+      const isNew = overlapsAny(places);
       for (const old of this.#underliner.marks.underlinings)
         if (gave(old) && !isNew(old)) this.#underliner.removeAt(old);
       showAlert(
-        `${widget.describe(value)} replaces ${widget.describe(given.value)}. Undo brings it back.`,
-        "good passing",
+        `${widget.describe(value)} replaces ${widget.describe(entered.value)}. Undo brings it back.`,
+        "good transient",
       );
     }
     this.set(value);
   }
 
-  /** In a question of codes: whether each that has been judged is accepted. */
+  /** Whether each code is accepted or rejected, in a question of codes. */
   get verdicts() {
-    const { value, rejected_codes } = this.#line.given;
+    const { value, rejected_codes } = this.#line.entered;
     /** @type {string[]} */
     const accepted = value ?? [];
     return new Map([...rejected_codes, ...accepted].map((code) => [code, accepted.includes(code)]));
   }
 
   /**
-   * The code panel sees to undoing this.
+   * Accept or reject a code. The code panel adds the undo step.
    * @param {string} code
    * @param {boolean | undefined} isAccepted
    */
-  judge(code, isAccepted) {
+  setVerdict(code, isAccepted) {
     const { verdicts } = this;
     if (isAccepted === undefined) verdicts.delete(code);
     else verdicts.set(code, isAccepted);
@@ -168,19 +169,19 @@ export class Answering {
     this.#record.sheet.enter(this.#line, fields);
   }
 
-  /** @param {Partial<Given>} fields */
+  /** @param {Partial<AnswerFields>} fields */
   #change(fields, leavesField = true) {
     if (this.isReadOnly) return false;
-    const [{ sheet, desk, undoStack }, line] = [this.#record, this.#line];
-    if (leavesField) desk.focus();
+    const [{ sheet, recordView, undoStack }, line] = [this.#record, this.#line];
+    if (leavesField) recordView.focus();
     // A code cannot be both accepted and rejected.
-    const rejected_codes = line.given.rejected_codes.filter((code) => !fields.value?.includes(code));
-    /** @type {Partial<Given>} */
+    const rejected_codes = line.entered.rejected_codes.filter((code) => !fields.value?.includes(code));
+    /** @type {Partial<AnswerFields>} */
     let other = { ...NO_VALUE, rejected_codes, ...fields };
     const swap = () => {
-      const { comment } = line.given;
+      const { comment } = line.entered;
       const entering = { ...other, comment };
-      other = line.given;
+      other = line.entered;
       sheet.enter(line, entering);
       this.#record.codes?.draw();
     };

@@ -1,16 +1,16 @@
 /** One question for the open record, and what the person has entered for it. */
 
-/** @import {Given, Value} from "../widgets/types.js" */
+/** @import {AnswerFields, Value} from "../widgets/types.js" */
 /** @import {Fact} from "./conditions.js" */
 /** @import {LineData} from "./types.js" */
 import { widgetFor } from "../widgets/index.js";
 
 export const NO_VALUE = { value: null, missing: "", typed: "" };
 
-export class Line {
-  /** Null while that turns on an answer which is not known yet. @type {boolean | null} */
+export class QuestionLine {
+  /** Whether the question is asked; null while that depends on an unknown answer. @type {boolean | null} */
   asked = null;
-  /** The time spent on it. */
+  /** The time spent on the question. */
   seconds = 0;
 
   /** @param {LineData} data */
@@ -18,28 +18,30 @@ export class Line {
     this.data = data;
     this.question = data.question;
     this.widget = widgetFor(data.question);
-    this.given = this.saved;
+    this.entered = this.saved;
     // A draft may be older than the question's options.
-    if (data.draft && this.given.value !== null && !this.widget.accepts(this.given.value))
+    if (data.draft && this.entered.value !== null && !this.widget.accepts(this.entered.value))
       this.enter(NO_VALUE);
   }
 
-  /** What the server has. A draft of only a comment leaves the answer as it was. */
+  /** The fields that the server has. A draft of only a comment leaves the answer as it was. */
   get saved() {
     const { draft, answer } = this.data;
-    if (!draft) return givenOf(answer);
-    return givenOf(isEmpty(draft) ? { ...draft, value: answer?.value, missing: answer?.missing } : draft);
+    if (!draft) return answerFieldsOf(answer);
+    return answerFieldsOf(
+      isEmpty(draft) ? { ...draft, value: answer?.value, missing: answer?.missing } : draft,
+    );
   }
 
-  /** @param {Partial<Given>} fields */
+  /** @param {Partial<AnswerFields>} fields */
   enter(fields) {
-    this.given = { ...this.given, ...fields };
+    this.entered = { ...this.entered, ...fields };
     // The server drops an empty draft, and the answer that was taken back would return.
-    if (this.data.answer && isEmpty(this.given)) this.given.missing = "blank";
+    if (this.data.answer && isEmpty(this.entered)) this.entered.missing = "blank";
   }
 
   get isEmpty() {
-    return isEmpty(this.given);
+    return isEmpty(this.entered);
   }
 
   get isAutomatic() {
@@ -47,7 +49,7 @@ export class Line {
   }
 
   get isAnswered() {
-    const { value, missing } = this.given;
+    const { value, missing } = this.entered;
     return missing ? missing !== "blank" || !this.question.required : value !== null;
   }
 
@@ -56,9 +58,9 @@ export class Line {
     return !this.question.required && !this.reviews.length;
   }
 
-  /** Whether it differs from what was handed in. */
+  /** Whether the entered answer differs from what was handed in. */
   get isChanged() {
-    return contentOf(this.given) !== contentOf(this.data.answer);
+    return fingerprint(this.entered) !== fingerprint(this.data.answer);
   }
 
   /** The reviewers' answers, which only an adjudicator or an admin is sent. */
@@ -67,25 +69,27 @@ export class Line {
   }
 
   get needsReason() {
-    const isNew = this.reviews.length > 0 && !this.reviews.some((review) => isSame(review, this.given));
-    return this.isAnswered && isNew && !this.given.comment.trim();
+    const isNew = this.reviews.length > 0 && !this.reviews.some((review) => isSame(review, this.entered));
+    return this.isAnswered && isNew && !this.entered.comment.trim();
   }
 
   /** Why what is entered cannot be handed in. */
   get problem() {
     if (this.needsReason) return "No reviewer gave this answer, so it needs a reason.";
-    return (this.given.typed && (this.widget.parse?.(this.given.typed).problem ?? "Type it again.")) || "";
+    return (
+      (this.entered.typed && (this.widget.parse?.(this.entered.typed).problem ?? "Type it again.")) || ""
+    );
   }
 
   /**
-   * As in the server's `Sheet.asked`: a new value counts first, then a settled one, then the person's own.
+   * The value that conditions see: a new one, else the settled one, else the person's own, as on the server.
    * @returns {Fact}
    */
   get fact() {
     const { answer, settled, editable, retired } = this.data;
     const raw = (/** @type {Value | null} */ value) => (value === null ? "" : this.widget.raw(value));
-    if (editable && !(answer && isSame(answer, this.given))) {
-      if (this.isAnswered) return this.given.missing ? "" : raw(this.given.value);
+    if (editable && !(answer && isSame(answer, this.entered))) {
+      if (this.isAnswered) return this.entered.missing ? "" : raw(this.entered.value);
       if (answer) return null;
     }
     const known = settled ?? (retired ? null : answer);
@@ -94,11 +98,11 @@ export class Line {
 }
 
 /**
- * As the server would store it, with nothing else.
- * @param {Partial<Given> | null | undefined} fields
- * @returns {Given}
+ * The fields as the server would store them, with defaults filled in.
+ * @param {Partial<AnswerFields> | null | undefined} fields
+ * @returns {AnswerFields}
  */
-export function givenOf(fields) {
+export function answerFieldsOf(fields) {
   const {
     value = null,
     missing = "",
@@ -110,9 +114,9 @@ export function givenOf(fields) {
   return { value, missing, typed: typed.trim(), comment: comment.trim(), rejected_codes, event_date };
 }
 
-/** @param {Partial<Given> | null | undefined} fields */
-export function contentOf(fields) {
-  return JSON.stringify(givenOf(fields));
+/** @param {Partial<AnswerFields> | null | undefined} fields */
+export function fingerprint(fields) {
+  return JSON.stringify(answerFieldsOf(fields));
 }
 
 /**
@@ -123,7 +127,7 @@ export function isSame(first, second) {
   return first.missing === second.missing && JSON.stringify(first.value) === JSON.stringify(second.value);
 }
 
-/** @param {Given} given */
+/** @param {AnswerFields} entered */
 function isEmpty({ value, missing, typed }) {
   return value === null && !missing && !typed;
 }
