@@ -80,13 +80,6 @@ def free_username(wanted: str) -> str:
     return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
 
 
-def author_without_account(name: str) -> User:
-    """The author of work that was made elsewhere. Usernames that people choose cannot hold brackets."""
-    name = name.removeprefix("(").removesuffix(")")[:100]
-    defaults = {"name": name, "is_active": False, "password": "!"}
-    return User.objects.get_or_create(username=f"({name.lower()[:140]})", defaults=defaults)[0]
-
-
 @transaction.atomic
 def create_token(user: User, *, name: str) -> tuple[ApiToken, str]:
     secret = secrets.token_urlsafe(32)

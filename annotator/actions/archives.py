@@ -10,7 +10,7 @@ from django.db.models import Model, Q
 
 from annotator import models
 from annotator.actions import jobs
-from annotator.actions.accounts import author_without_account, free_username
+from annotator.actions.accounts import free_username
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.actions.originals import store_chunks
@@ -29,6 +29,7 @@ from annotator.formats.archive import Json, open_archive, write_archive
 from annotator.formats.archive_upgrades import Tables, upgraded
 from annotator.formats.writing.streams import blocks_of
 from annotator.models import Import, OriginalChunk, OriginalFile, Project, Question, User
+from annotator.models.accounts import is_imported_author
 
 # Each after those that it refers to, with its way to the project.
 TABLES: dict[type[Model], str] = {
@@ -166,8 +167,8 @@ class _Loader:
 
     def _person(self, row: Json) -> User:
         """An account with the same username and name is the same person, who must stay blind as before."""
-        if row["username"].startswith("("):
-            return author_without_account(row["name"])
+        if is_imported_author(row["username"]):
+            return User.objects.imported_author(row["name"])
         person = User.objects.filter(username__iexact=row["username"], name__iexact=row["name"]).first()
         if person is None:
             username = free_username(row["username"])

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.samples import check_samples_are_read
 from annotator.actions.settling import BATCH, settle
 from annotator.errors import Refusal
 from annotator.models import (
-    WAITING,
     Case,
     DelegatedAnswer,
     Delegation,
@@ -146,8 +146,7 @@ def _chosen(form: Form, sources: Mapping[str, str], error: float, recall: int) -
         raise Refusal("Choose a source for at least one question.")
     if Delegation.objects.filter(question__form=form, state=Delegation.State.AUDITING).exists():
         raise Refusal("The last audit has not been read yet. Finish it first, or take it back.")
-    if Case.objects.filter(question__form=form, sample__isnull=False, status__in=WAITING).exists():
-        raise Refusal("The last sample has not been read yet. Finish it first.")
+    check_samples_are_read(form)
     offers = offers_of(form, error=error, recall=recall)
     chosen = [
         each for each in offers if sources.get(each.question.variable) == each.source.key and each.groups

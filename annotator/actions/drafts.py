@@ -11,6 +11,7 @@ from annotator.actions.locks import take_turn_to_change
 from annotator.actions.readings import audit_reading
 from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Question, Reading, Review
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.sheets import Sheet
 from modeling.forms.answer_types import Value
 
@@ -42,7 +43,8 @@ def save_drafts(reading: Reading, drafts: Mapping[str, Draft]) -> None:
         stored = checked_values(assignment.case.question, draft.value, draft.rejected_codes)
         stored |= {"missing": draft.missing, "typed": draft.typed, "comment": draft.comment}
         stored["event_date"] = draft.event_date and draft.event_date.isoformat()
-        assignment.draft = None if _adds_nothing(stored, assignment.reviews.last()) else stored
+        answer = current_reviews().filter(assignment=assignment).first()
+        assignment.draft = None if _adds_nothing(stored, answer) else stored
         assignment.save(update_fields=["draft"])
     audit_reading(reading, "record.draft")
 

@@ -67,9 +67,17 @@ def users_of(project: Project, name: str) -> list[Form | Question]:
     return [each for each in candidates if name in names_in([each])]
 
 
-def check_question(question: Question) -> None:
-    if not 0 < len(question.text) <= 300:
+def is_form_name(name: str) -> bool:
+    return len(name) <= 64 and bool(NAME.fullmatch(name))
+
+
+def check_wording_length(text: str) -> None:
+    if not 0 < len(text) <= 300:
         raise Refusal("A question has 1 to 300 characters.")
+
+
+def check_question(question: Question) -> None:
+    check_wording_length(question.text)
     with concerning("options"):
         for choice in question.answer_type.categories:
             _check_keywords(choice.keywords, f"In the keywords of “{choice.label}”: ")

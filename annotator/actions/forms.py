@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotator.actions.audit import audit
 from annotator.actions.delegations import conclude
 from annotator.actions.entries import open_entries, rank
-from annotator.actions.form_rules import NAME, check_forms, check_names_exist, users_of
+from annotator.actions.form_rules import check_forms, check_names_exist, is_form_name, users_of
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.reports import keep_reports
 from annotator.actions.settling import settle
@@ -29,7 +29,7 @@ def create_form(user: User | None, project: Project, *, name: str = "", **fields
     form = Form(project=project, **fields)
     taken = set(project.forms.values_list("name", flat=True))
     form.name = name or free_name(form.title, taken)
-    if len(form.name) > 64 or not NAME.fullmatch(form.name):
+    if not is_form_name(form.name):
         raise Refusal(
             "A form's name starts with a letter, and has up to 64 lower-case letters, digits and _."
         )

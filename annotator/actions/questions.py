@@ -32,8 +32,7 @@ def create_question(
     """On a form of its own, whose scope and design `form` gives."""
     lock(project)
     text = " ".join(fields["text"].split())
-    if not 0 < len(text) <= 300:
-        raise Refusal("A question has 1 to 300 characters.")
+    form_rules.check_wording_length(text)
     if find_question(project, text):
         raise Refusal("The project already has this question.")
     name = free_name(f"question {project.forms.count() + 1}", project.forms.values_list("name", flat=True))

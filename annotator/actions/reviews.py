@@ -15,9 +15,9 @@ from annotator.actions.readings import audit_reading, finish_assignment, finish_
 from annotator.actions.settling import settle
 from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Guideline, Missing, Reading, Review, Task
+from annotator.queries.current_reviews import current_among
 from annotator.queries.scope import notes_in_scope
 from annotator.queries.sheets import Line, Sheet
-from annotator.queries.status import latest
 from modeling.forms.answer_types import Value, answer_type
 
 
@@ -95,7 +95,7 @@ def _content(line: Line, answer: Answer, name_it: bool) -> dict[str, Any]:
     except Refusal as refusal:
         raise Refusal(f"“{line.question.text}”: {refusal}" if name_it else str(refusal)) from None
     content |= {"missing": answer.missing, "comment": answer.comment, "event_date": answer.event_date}
-    others = [review for review in latest(line.reviews) if review.assignment.task == Task.REVIEW]
+    others = [review for review in current_among(line.reviews) if review.assignment.task == Task.REVIEW]
     is_new = others and not any(_is_same(review, content) for review in others)
     if line.reading and line.reading.task == Task.ADJUDICATE and is_new and not answer.comment.strip():
         raise Refusal(f"No reviewer gave your answer to “{line.question.text}”, so it needs a reason.")

@@ -7,7 +7,7 @@ from annotator.actions.cases import update_cases
 from annotator.actions.locks import lock, take_turn_to_change
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
-from annotator.models import WAITING, Case, Delegation, Question, Sample, User
+from annotator.models import WAITING, Case, Delegation, Form, Question, Sample, User
 from annotator.models.forms import new_seed
 from annotator.queries.study.frames import smallest_sample, strata_for
 from modeling.statistics.accuracy import allocate, draw
@@ -46,13 +46,17 @@ def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: i
     return sample
 
 
+def check_samples_are_read(form: Form) -> None:
+    if Case.objects.filter(question__form=form, sample__isnull=False, status__in=WAITING).exists():
+        raise Refusal("The last sample has not been read yet. Finish it first.")
+
+
 def _check(question: Question, size: int, sizes: list[int]) -> None:
     if not question.answer_type.is_screening:
         raise Refusal("Samples measure how many positives are found, so they need a yes-or-no question.")
     if not question.is_asked_of_all:
         raise Refusal("A sample stands for all records, so its question must be required of every one.")
-    if Case.objects.filter(question__form=question.form, sample__isnull=False, status__in=WAITING).exists():
-        raise Refusal("The last sample has not been read yet. Finish it first.")
+    check_samples_are_read(question.form)
     if question.delegations.filter(state=Delegation.State.CERTIFIED).exists():
         raise Refusal(
             "Some answers are automatic, so a sample of the unread would not stand for all records."

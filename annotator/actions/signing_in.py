@@ -14,6 +14,7 @@ from annotator.actions.audit import audit
 from annotator.actions.projects import withdraw_invitations_of
 from annotator.errors import Refusal
 from annotator.models import Entry, SignInAttempt, User
+from annotator.models.accounts import is_imported_author
 
 MOST_ATTEMPTS = 10
 WINDOW = timedelta(minutes=15)
@@ -47,7 +48,7 @@ def note_failure(username: str) -> None:
 
 def reset_path(admin: User | None, user: User) -> str:
     """A link that sets a new password: once, within a day. It also opens a closed account."""
-    if user.username.startswith("("):
+    if is_imported_author(user.username):
         raise Refusal("That is the author of imported work, and not an account.")
     audit(admin, None, "user.reset-link", member=user.pk)
     return reverse("reset", args=[urlsafe_base64_encode(b"%d" % user.pk), _signer(admin).make_token(user)])

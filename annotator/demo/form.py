@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from annotator.actions import readings, reviews, underlinings
-from annotator.actions.accounts import author_without_account
 from annotator.actions.forms import create_form
 from annotator.actions.questions import add_questions
 from annotator.demo.cohort import Patient
 from annotator.demo.scripted import Finding, findings_of
-from annotator.models import Form, Missing, Project, Reading, Task
+from annotator.models import Form, Missing, Project, Reading, Task, User
 from annotator.queries.sheets import Sheet
 
 TITLE = "Breast cancer registry form"
@@ -34,7 +33,7 @@ def add_form(project: Project, patients: Mapping[str, Patient]) -> None:
 def _read(
     form: Form, patients: Mapping[str, Patient], name: str, task: Task, count: int, *, is_hasty: bool = False
 ) -> None:
-    author = author_without_account(name)
+    author = User.objects.imported_author(name)
     for _ in range(count):
         if reading := readings.hand_out(author, form, task):
             readings.open_reading(reading)

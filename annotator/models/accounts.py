@@ -10,14 +10,28 @@ from django.utils import timezone
 
 from annotator.models.projects import Membership, Project, Role
 
+# The author of imported work has a name in brackets as their username, which nobody can choose.
+_AUTHOR_PREFIX, _AUTHOR_SUFFIX = "(", ")"
+
+
+def is_imported_author(username: str) -> bool:
+    return username.startswith(_AUTHOR_PREFIX)
+
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
     def accounts(self) -> models.QuerySet["User"]:
-        """Without the authors of imported work."""
-        return self.exclude(username__startswith="(").order_by("name", "pk")
+        """Everyone but the authors of imported work."""
+        return self.exclude(username__startswith=_AUTHOR_PREFIX).order_by("name", "pk")
+
+    def imported_author(self, name: str = "") -> "User":
+        """The author of work that was made elsewhere, created if need be. They can never sign in."""
+        name = (name or "Imported").removeprefix(_AUTHOR_PREFIX).removesuffix(_AUTHOR_SUFFIX)[:100]
+        username = _AUTHOR_PREFIX + name.lower()[:140] + _AUTHOR_SUFFIX
+        defaults = {"name": name, "is_active": False, "password": "!"}
+        return self.get_or_create(username=username, defaults=defaults)[0]
 
 
 class User(AbstractBaseUser):

@@ -9,18 +9,19 @@ class Status(models.TextChoices):
     UNSURE = "unsure"
     DISPUTED = "disputed"
     FINAL = "final"
-    AUTOMATIC = "automatic"  # Left to a rule or a model. A record is so if any of its answers is.
+    AUTOMATIC = "automatic"  # Left to a rule or a model. A record is automatic if any answer is.
     NOT_ASKED = "not_asked"
 
 
 WAITING = (Status.UNREAD, Status.PENDING)
-# No person has settled these, or raised a doubt.
+# The statuses in which no person has settled the answer, or raised a doubt.
 UNANSWERED = (*WAITING, Status.AUTOMATIC)
+SETTLED = (Status.FINAL, Status.NOT_ASKED)
 UNSETTLED = (Status.UNSURE, Status.DISPUTED)
 
 
 class Missing(models.TextChoices):
-    """People give the first three. The others follow from conditions, and are never typed."""
+    """Why an answer has no value. People give the first three reasons; the others follow from conditions."""
 
     NOT_DOCUMENTED = "not_documented"
     UNSURE = "unsure"
@@ -28,6 +29,11 @@ class Missing(models.TextChoices):
     NOT_ASKED = "not_asked"
     EXCLUDED = "excluded"
     NOT_ON_FORM = "not_on_form", "Not on this form"
+
+    @classmethod
+    def of_automatic(cls, value: object) -> str:
+        """The reason that goes with an automatic value, where null is "not documented"."""
+        return cls.NOT_DOCUMENTED if value is None else ""
 
 
 GIVEN_REASONS = (Missing.NOT_DOCUMENTED, Missing.UNSURE, Missing.BLANK)

@@ -99,7 +99,7 @@ class Rejection(Mark):
 
 
 class Review(models.Model):
-    """One answer. A change adds a row, and the assignment's latest counts."""
+    """One answer. A change adds a row, and `queries.current_reviews` says which one counts."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="reviews")
     guideline = models.ForeignKey("Guideline", models.RESTRICT, related_name="+")

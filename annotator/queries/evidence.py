@@ -19,10 +19,10 @@ from annotator.models import (
     Underlining,
     User,
 )
-from annotator.queries import status
 from annotator.queries.blinding import unfinished_reviews
 from annotator.queries.charts import Chart, Json
 from annotator.queries.codes import code_list
+from annotator.queries.current_reviews import current_among
 from annotator.queries.dismissals import without_dismissed
 from annotator.queries.keyword_hits import has_keywords, keyword_hits
 from annotator.queries.outside_suggestions import outside_candidates
@@ -89,7 +89,7 @@ def evidence_for_admin(chart: Chart, lines: Sequence[Line], user: User) -> list[
         own = {pk: each for pk, each in visible.items() if each.user == user}
         if case.status in WAITING and any(a.task == Task.REVIEW and not a.finished_at for a in own.values()):
             visible = own
-        answers = status.latest(review for review in line.reviews if review.assignment_id in visible)
+        answers = current_among(review for review in line.reviews if review.assignment_id in visible)
         for answer in answers:
             answer.assignment = visible[answer.assignment_id]
         is_blind = case.status in WAITING and chart.entry.read_in_full
@@ -175,7 +175,7 @@ def _hits(chart: Chart, lines: Sequence[Line]) -> dict[int, list[Json]]:
 def _others_answers(line: Line) -> list[Review]:
     if line.reading is None or line.reading.task != Task.ADJUDICATE:
         return []
-    return [answer for answer in status.latest(line.reviews) if answer.assignment != line.assignment]
+    return [answer for answer in current_among(line.reviews) if answer.assignment != line.assignment]
 
 
 def _evidence(

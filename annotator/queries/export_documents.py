@@ -24,11 +24,12 @@ from annotator.models import (
     User,
 )
 from annotator.queries.blinding import withheld_from
+from annotator.queries.current_reviews import current_among
 from annotator.queries.delegating.tries import automatic_answer, certified_tries
 from annotator.queries.export_forms import question_ids
 from annotator.queries.export_rows import origin, visible_assignments
 from annotator.queries.scope import document_batches, notes_by_document
-from annotator.queries.status import deciding, latest
+from annotator.queries.status import deciding
 from modeling.highlighting import Progress
 from modeling.text.billing_codes import without_systems
 
@@ -118,7 +119,7 @@ class _Work:
             for review in self._reviews[assignment.pk]:
                 review.assignment = assignment
                 reviews.append(review)
-        current = latest(reviews)
+        current = current_among(reviews)
         dates = [review.event_date for review in deciding(reviews) if review.event_date]
         with_values = self._with_forms and (self._text or not kind.may_identify)
         place = {"form": question.form.name, "variable": question.variable, "type": kind.name}

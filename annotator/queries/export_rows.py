@@ -25,9 +25,10 @@ from annotator.models import (
 )
 from annotator.queries.blinding import withheld_from
 from annotator.queries.covariates import covariates_of
+from annotator.queries.current_reviews import current_among
 from annotator.queries.delegating.consequences import Consequences, Decided
 from annotator.queries.export_forms import question_ids
-from annotator.queries.status import deciding, latest
+from annotator.queries.status import deciding
 from modeling.forms.answer_types import Value
 from modeling.highlighting import Progress
 
@@ -120,7 +121,7 @@ class Rows:
             reviews = self._reviews(list(documents))
             for pk, cases in self._cases(documents).items():
                 for case in (each for each in cases if each.pk in marks):
-                    given = {review.assignment_id: review for review in reviews.get(case.pk, [])}
+                    given = {review.assignment_id: review for review in _current(reviews.get(case.pk, []))}
                     for assignment, author, task, imported, *place in marks[case.pk]:
                         own = given.get(assignment)
                         yield study.Quote(
@@ -238,12 +239,12 @@ class Rows:
         # A set that was certified while the file is written has no columns in it.
         if not (left_to := variable.tries.get(case.delegation or 0)):
             return study.Result(None, Status.UNREAD)
-        missing = Missing.NOT_DOCUMENTED if value is None else ""
+        missing = Missing.of_automatic(value)
         versions = [variable.versions[-1].number]
         return study.Result(value, missing, left_to.source, versions, try_number=left_to.number)
 
     def _answers(self, record: str, case: _Case, reviews: list[_Review]) -> Iterator[study.Answer]:
-        current = {review.pk for review in latest(cast("list[Review]", reviews))}
+        current = {review.pk for review in _current(reviews)}
         counting = set() if case.status == Status.NOT_ASKED else {each.pk for each in _deciding(reviews)}
         for review in reviews:
             yield study.Answer(
@@ -276,6 +277,10 @@ def visible_assignments(
 
 def origin(task: str, imported: bool) -> str:
     return "import" if imported else task
+
+
+def _current(reviews: list[_Review]) -> list[_Review]:
+    return cast("list[_Review]", current_among(cast("list[Review]", reviews)))
 
 
 def _deciding(reviews: list[_Review]) -> list[_Review]:

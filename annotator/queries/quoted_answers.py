@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models.functions import Left, Length
 
 from annotator.models import UNANSWERED, Case, Question, Review, Status, Underlining
-from annotator.queries.status import latest
+from annotator.queries.current_reviews import current_reviews
 
 MOST_QUOTES = 5
 MOST_CHARACTERS = 400
@@ -44,9 +44,7 @@ def quoted_cases(question: Question, case_ids: Sequence[int]) -> list[QuotedCase
     # A question that may yet be asked may yet need a blind review.
     in_view = [pk for pk, case in cases.items() if case.asked and case.status not in UNANSWERED]
     reviews = defaultdict(list)
-    for review in latest(
-        Review.objects.filter(assignment__case__in=in_view).select_related("assignment__user")
-    ):
+    for review in current_reviews().filter(assignment__case__in=in_view).select_related("assignment__user"):
         reviews[review.assignment.case_id].append(review)
     quotes = _quotes(in_view)
     return [

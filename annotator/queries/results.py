@@ -10,7 +10,7 @@ from django.db import models
 from django.db.models.functions import Cast, Coalesce, Concat
 
 from annotator.errors import Refusal
-from annotator.models import UNSETTLED, Case, Form, Missing, Question, Status
+from annotator.models import SETTLED, UNSETTLED, Case, Form, Missing, Question, Status
 from annotator.queries.delegating.estimates import Estimates, estimates_of
 from modeling.forms import summaries
 from modeling.forms.summaries import Bar, Summary, Tally
@@ -77,7 +77,7 @@ class _Lines(models.Aggregate):
 
 def reason_of(status: str, asked: bool | None, missing: str) -> str:
     """A key of `REASONS`, `WITH_VALUE` or "automatic". What is below a dispute is not itself in dispute."""
-    if status in (Status.FINAL, Status.NOT_ASKED):
+    if status in SETTLED:
         return missing or WITH_VALUE
     return UNDECIDED if asked is None and status in UNSETTLED else status
 
@@ -85,7 +85,7 @@ def reason_of(status: str, asked: bool | None, missing: str) -> str:
 def in_words(case: Case) -> str:
     """The final or automatic value, or why there is none."""
     if case.status == Status.AUTOMATIC:
-        missing = Missing.NOT_DOCUMENTED if case.automatic_value is None else ""
+        missing = Missing.of_automatic(case.automatic_value)
         return f"Automatic: {case.question.describe(case.automatic_value, missing)}"
     reason = reason_of(case.status, case.asked, case.missing)
     return case.question.answer_type.display(case.value) if reason == WITH_VALUE else REASONS[reason]

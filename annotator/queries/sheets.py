@@ -17,6 +17,7 @@ from annotator.models import (
     Status,
     Task,
 )
+from annotator.queries.current_reviews import current_among
 from annotator.queries.facts import OutsideFacts
 from annotator.queries.outcomes import as_fact
 from annotator.queries.status import Standing, standing
@@ -41,8 +42,10 @@ class Line:
 
     @property
     def own(self) -> Review | None:
-        own = [review for review in self.reviews if review.assignment == self.assignment]
-        return own[-1] if own else None
+        """The person's current answer."""
+        return next(
+            (each for each in current_among(self.reviews) if each.assignment == self.assignment), None
+        )
 
     @property
     def needs_task(self) -> bool:
@@ -92,7 +95,7 @@ class Sheet:
                 assignment.case = case
             own = standing(question.answer_type, reviews[case.pk], entry.reviews_needed)
             if case.status == Status.AUTOMATIC:
-                missing = Missing.NOT_DOCUMENTED if case.automatic_value is None else ""
+                missing = Missing.of_automatic(case.automatic_value)
                 own = Standing(Status.AUTOMATIC, case.automatic_value, missing)
             self.lines.append(Line(case, reviews[case.pk], own, reading, assignment))
 

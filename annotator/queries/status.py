@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotator.models import UNSETTLED, Missing, Review, Status, Task
+from annotator.queries.current_reviews import current_among
 from modeling.forms.answer_types import AnswerType, Value
 
 
@@ -16,12 +17,6 @@ class Standing:
     missing: str = ""
 
 
-def latest(reviews: Iterable[Review]) -> list[Review]:
-    """Each assignment's last answer, oldest first."""
-    last = {review.assignment_id: review for review in sorted(reviews, key=lambda review: review.pk)}
-    return sorted(last.values(), key=lambda review: review.pk)
-
-
 def deciding(reviews: Sequence[Review]) -> list[Review]:
     """An adjudicator's answer wins; otherwise every reviewer's counts, in the order that they first answered.
 
@@ -29,7 +24,7 @@ def deciding(reviews: Sequence[Review]) -> list[Review]:
     """
     if len(reviews) < 2:
         return list(reviews)
-    current = latest(reviews)
+    current = current_among(reviews)
     rulings = [review for review in current if review.assignment.task == Task.ADJUDICATE]
     rulings.sort(key=lambda ruling: (ruling.missing != Missing.UNSURE, _first_given(ruling, reviews)))
     return rulings[-1:] or sorted(current, key=lambda review: _own(review, reviews)[0].pk)

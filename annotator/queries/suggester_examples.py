@@ -21,6 +21,7 @@ from annotator.models import (
     Task,
     Underlining,
 )
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.scope import entries_with_notes
 from modeling import suggesting
 from modeling.forms.answer_types import Value
@@ -79,12 +80,8 @@ def _marks(kind: type[Mark], questions: Sequence[Question]) -> _Marks:
     by_id = {question.pk: question for question in questions}
     marks = kind._default_manager.filter(assignment__case__question__in=questions, removed_at=None)
     marks = marks.filter(Q(assignment__task=Task.UNDERLINE) | Q(assignment__case__status=Status.FINAL))
-    said = {
-        assignment: (value, missing)
-        for assignment, value, missing in marks.order_by("assignment__reviews").values_list(
-            "assignment", "assignment__reviews__value", "assignment__reviews__missing"
-        )
-    }
+    reviews = current_reviews().filter(assignment__in=marks.values("assignment"))
+    answers = {row[0]: row[1:] for row in reviews.values_list("assignment", "value", "missing")}
     found: _Marks = defaultdict(lambda: defaultdict(list))
     of_case = [f"assignment__case__{name}" for name in ("entry", "question", "value")]
     rows = marks.values_list("assignment", "assignment__task", *of_case, "note", "start", "end", "code")
@@ -93,7 +90,7 @@ def _marks(kind: type[Mark], questions: Sequence[Question]) -> _Marks:
         if kind is Underlining and not code:
             if task == Task.UNDERLINE:
                 code = "1" if question.answer_type.is_screening else ""
-            elif said[assignment] != (final, ""):
+            elif answers.get(assignment) != (final, ""):
                 continue
         found[entry][question.variable].append((note, start, end, code))
     return found

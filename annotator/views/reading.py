@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from annotator import access
 from annotator.models import Assignment, Case, Entry, Form, Question, Status, Task
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.facts import OutsideFacts
 from annotator.queries.queues import own_readings as readings_of
 from annotator.queries.results import in_words
@@ -66,11 +67,12 @@ def own_work(request: HttpRequest, pk: int) -> HttpResponse:
     question = access.as_member(request, Question, pk)
     tasks = tasks_of(access.roles_in(request, question.project_id))
     own = access.signed_in(request).assignments.filter(case__question=question, task__in=tasks)
-    assignments = own.select_related("case__document", "reading").prefetch_related("reviews").order_by("-pk")
+    current = Prefetch("reviews", current_reviews(), to_attr="current")
+    assignments = own.select_related("case__document", "reading").prefetch_related(current).order_by("-pk")
     page = page_of(request, assignments)
     for assignment in page:
-        answers = [question.describe(each.value, each.missing) for each in assignment.reviews.all()]
-        assignment.said = answers[-1] if answers else ""
+        answer = next(iter(assignment.current), None)
+        assignment.said = question.describe(answer.value, answer.missing) if answer else ""
     return project_page(request, "reading/own_work.html", question, page=page)
 
 

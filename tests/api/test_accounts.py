@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from annotator.actions import accounts
-from annotator.actions.accounts import author_without_account, invite_first_admin
+from annotator.actions.accounts import invite_first_admin
 from annotator.actions.projects import create_project
 from annotator.models import ApiToken, Invitation, Role, User
 
@@ -76,7 +76,7 @@ def test_expired_and_withdrawn_invitations_do_not_work(empty):
 
 
 def test_an_imported_author_cannot_sign_in(db):
-    author = author_without_account("Imported")
+    author = User.objects.imported_author()
     assert not any(Client().login(username=author.username, password=guess) for guess in ("", "!"))
 
 

@@ -9,11 +9,9 @@ from django.db import connection
 from django.db.models import Model
 from django.utils import timezone
 
-from annotator.actions.accounts import author_without_account
-from annotator.models import Assignment, Guideline, Question, Reading, Review, Task
+from annotator.models import Assignment, Guideline, Question, Reading, Review, Task, User
 from modeling.forms.answer_types import Given
 
-AUTHOR = "Imported"
 ROWS_IN_A_STATEMENT = 500
 
 
@@ -29,7 +27,7 @@ class NewAnswer(NamedTuple):
 def insert_answers(questions: Sequence[Question], answers: Sequence[NewAnswer]) -> None:
     if not answers:
         return
-    who: dict[str, Any] = {"user": author_without_account(AUTHOR), "task": Task.REVIEW}
+    who: dict[str, Any] = {"user": User.objects.imported_author(), "task": Task.REVIEW}
     finished = who | {"finished_at": timezone.now()}
     notes = {answer.entry: answer.note_count for answer in answers}
     Reading.objects.bulk_create(

@@ -20,10 +20,10 @@ from annotator.models import (
     Import,
     Project,
     Question,
-    Review,
     Status,
     Task,
 )
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.facts import OutsideFacts
 from annotator.queries.outcomes import as_fact
 from modeling.forms import conditions
@@ -119,7 +119,7 @@ class _FormAnswers:
             records[document].cases[question] = _Case(*rest)
         assignments = Assignment.objects.filter(reading__entry__in=entry_ids).exclude(task=Task.UNDERLINE)
         self._handed_out = set(assignments.filter(imported=False).values_list("case", flat=True))
-        earlier = Review.objects.filter(assignment__in=assignments.filter(imported=True))
+        earlier = current_reviews().filter(assignment__in=assignments.filter(imported=True))
         self._imported = {
             case: Given(value, missing)
             for case, value, missing in earlier.values_list("assignment__case", "value", "missing")

@@ -77,7 +77,7 @@ class _Planner:
         return Plan(forms, sorted(self._problems, key=lambda problem: problem.line))
 
     def _new_form(self, name: str) -> Form:
-        if len(name) > 64 or not form_rules.NAME.fullmatch(name):
+        if not form_rules.is_form_name(name):
             raise Refusal(
                 f"“{name[:100]}” cannot be a form's name. Start with a letter, "
                 "and use up to 64 lower-case letters, digits and single underscores."

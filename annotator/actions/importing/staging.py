@@ -16,9 +16,9 @@ from annotator.actions.originals import attach_original, store_originals
 from annotator.formats.cells import BadRow, CodedSpan
 from annotator.formats.notes import Dictionary, Item, NoteRow, Options, Problem, RecordRow, Retraction
 from annotator.models import Document, Import, Note
+from annotator.queries.batches import BATCH_CHARACTERS
 
 BATCH_ROWS = 1000
-BATCH_CHARACTERS = 4_000_000
 WITHDRAWN = "The note has been withdrawn by its source."
 REPEATED = (
     "The row has no note id, and repeats an earlier row's patient, date and text, so the two are one note."

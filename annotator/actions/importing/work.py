@@ -7,14 +7,13 @@ from functools import cache
 from django.db.models import F
 from django.utils import timezone
 
-from annotator.actions.accounts import author_without_account
 from annotator.actions.cases import update_cases
 from annotator.actions.importing.facts import Facts
 from annotator.actions.importing.staging import Passes
 from annotator.actions.questions import create_question
 from annotator.errors import Refusal
 from annotator.formats.columns import listed
-from annotator.models import Job, LabelRule, Note, Project, Question, Reading, Task, Underlining
+from annotator.models import Job, LabelRule, Note, Project, Question, Reading, Task, Underlining, User
 
 UNNAMED_QUESTION = "Is this record a positive?"
 UNNAMED_CODING = "Which codes apply?"
@@ -76,13 +75,13 @@ def store_labels(question: Question, facts: Mapping[int, Facts]) -> dict[int, bo
 
 def store_passes(question: Question, passes: Passes) -> int:
     """Each author's spans are a finished pass over the notes that they came with. Counts the new ones."""
-    kind, author_called, added = question.answer_type, cache(author_without_account), 0
+    kind, author_called, added = question.answer_type, cache(User.objects.imported_author), 0
     for (document, name), by_note in passes.items():
         case = question.cases.get(document=document)
         # The project's own export, brought back, must not double its members' work.
         if case.assignments.filter(user__username=name, imported=False).exists():
             continue
-        who = {"user": author_called(name or "Imported"), "task": Task.UNDERLINE}
+        who = {"user": author_called(name), "task": Task.UNDERLINE}
         finished = {"finished_at": timezone.now()}
         reading, _ = case.entry.readings.get_or_create(
             **who, question=question, defaults={"state": Reading.State.FINISHED, **finished}

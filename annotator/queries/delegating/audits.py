@@ -5,14 +5,12 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from annotator.models import DelegatedAnswer, Delegation, Question, Status
+from annotator.models import SETTLED, DelegatedAnswer, Delegation, Question
 from annotator.queries.delegating.offers import is_right
 from annotator.queries.delegating.recall import positives_of
 from modeling.statistics import certification
 
 Json = dict[str, Any]
-
-_SETTLED = (Status.FINAL, Status.NOT_ASKED)
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class GroupResult:
 
 
 def unread_in_audit(delegation: Delegation) -> QuerySet[DelegatedAnswer]:
-    return delegation.answers.filter(is_audited=True).exclude(case__status__in=_SETTLED)
+    return delegation.answers.filter(is_audited=True).exclude(case__status__in=SETTLED)
 
 
 def results_of(delegation: Delegation) -> list[Json]:

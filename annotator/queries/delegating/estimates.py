@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import Count, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from annotator.models import UNSETTLED, WAITING, Delegation, Question, Status
+from annotator.models import SETTLED, UNSETTLED, WAITING, Delegation, Question, Status
 from modeling.forms import summaries
 from modeling.forms.answer_types import AnswerType, Value
 from modeling.forms.summaries import Tally
@@ -18,7 +18,6 @@ from modeling.statistics.prediction_powered import Stratum, mean_interval
 
 MOST_SHARES = 25
 NO_VALUE = summaries.Group("Not documented or left blank", lambda value: value is None)
-_SETTLED = (Status.FINAL, Status.NOT_ASKED)
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def _groups(question: Question) -> list[_Group]:
         left = delegation.answers.filter(case__delegation=delegation)
         for index, text, records in _counted(left, "group"):
             groups[delegation.pk, index].left.append((json.loads(text or "null"), records))
-        audited = delegation.answers.filter(is_audited=True, case__status__in=_SETTLED)
+        audited = delegation.answers.filter(is_audited=True, case__status__in=SETTLED)
         for index, proposed, answer in audited.order_by("pk").values_list("group", "value", "case__value"):
             groups[delegation.pk, index].audited.append((proposed, answer))
     return [groups[key] for key in sorted(groups) if groups[key].left]

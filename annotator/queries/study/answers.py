@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from annotator.models import WAITING, Case, Missing, Question, Review, Task
+from annotator.queries.current_reviews import IS_CURRENT
 from modeling.forms.answer_types import Given, Value
 from modeling.statistics.agreement import Agreement
 from modeling.statistics.trial import Trial, TrialRecord, trial
@@ -37,6 +38,7 @@ class Answers:
             "value",
             "missing",
             "active_seconds",
+            is_current=IS_CURRENT,
             case=F("assignment__case"),
             user=F("assignment__user"),
             version=F("guideline__version"),
@@ -55,7 +57,9 @@ class Answers:
         return len({row["user"] for rows in self._by_case.values() for row in rows})
 
     def by_guideline(self) -> Counter[int]:
-        return Counter(row["version"] for rows in self._by_case.values() for row in _latest(rows).values())
+        return Counter(
+            row["version"] for rows in self._by_case.values() for row in _current_by_user(rows).values()
+        )
 
     def agreement(self) -> Agreement | None:
         blind = [answers for rows in self._by_case.values() if (answers := _while_blind(rows))]
@@ -79,10 +83,10 @@ class Answers:
                     highlighted=not first["in_full"],
                     share=first["share"],
                     seconds=_seconds(rows)[first["user"]],
-                    positive=self._is_positive(_latest(rows)[first["user"]]),
+                    positive=self._is_positive(_current_by_user(rows)[first["user"]]),
                 )
                 for first, rows in firsts
-                if len(_latest(rows)) >= first["needed"]
+                if len(_current_by_user(rows)) >= first["needed"]
             ]
         )
 
@@ -92,7 +96,7 @@ class Answers:
     def _readings_left(self) -> float:
         waiting = self._question.cases.filter(status__in=WAITING)
         begun = waiting.exclude(entry__handed_at=None).values_list("pk", "entry__reviews_needed")
-        owed = sum(needed - len(_latest(self._by_case.get(pk, []))) for pk, needed in begun)
+        owed = sum(needed - len(_current_by_user(self._by_case.get(pk, []))) for pk, needed in begun)
         return owed + waiting.filter(entry__handed_at=None).count() * self._question.form.readings_per_record
 
 
@@ -121,8 +125,8 @@ def pace_of(readings: list[tuple[float, Any]], *, left: float) -> Pace | None:
     )
 
 
-def _latest(rows: list[Any]) -> dict[int, Any]:
-    return {row["user"]: row for row in rows}
+def _current_by_user(rows: list[Any]) -> dict[int, Any]:
+    return {row["user"]: row for row in rows if row["is_current"]}
 
 
 def _while_blind(rows: list[Any]) -> dict[int, Any]:

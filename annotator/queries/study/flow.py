@@ -15,10 +15,10 @@ from annotator.models import (
     Missing,
     Note,
     Question,
-    Review,
     Status,
     Task,
 )
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.queues import has_assignment
 from annotator.queries.study.automatic import audited_entries
 
@@ -121,9 +121,8 @@ def lost_notes(form: Form, cases: QuerySet[Case]) -> int:
 
 def rulings() -> QuerySet[Assignment]:
     """An adjudicator who ends on "unsure" has settled nothing."""
-    changed = Exists(Review.objects.filter(assignment=OuterRef("assignment"), pk__gt=OuterRef("pk")))
-    last = Review.objects.filter(~changed, assignment=OuterRef("pk"))
-    return Assignment.objects.filter(Exists(last.exclude(missing=Missing.UNSURE)), task=Task.ADJUDICATE)
+    decision = current_reviews().filter(assignment=OuterRef("pk")).exclude(missing=Missing.UNSURE)
+    return Assignment.objects.filter(Exists(decision), task=Task.ADJUDICATE)
 
 
 def _as_of(form: Form) -> datetime:

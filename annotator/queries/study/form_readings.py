@@ -5,7 +5,8 @@ from datetime import datetime
 
 from django.db.models import Exists, F, Min, OuterRef
 
-from annotator.models import WAITING, Assignment, Form, Question, Review, Task
+from annotator.models import WAITING, Assignment, Form, Question, Task
+from annotator.queries.current_reviews import current_reviews
 from annotator.queries.study.answers import Pace, pace_of
 from annotator.queries.study.form_flow import FormFlow, readings_here
 from modeling.statistics.trial import Trial, TrialRecord, trial
@@ -63,7 +64,7 @@ class Readings:
         firsts = {row["entry"]: row for row in reversed(list(settled))}
         if not firsts:
             return None
-        reviews = Review.objects.filter(
+        reviews = current_reviews().filter(
             assignment__case__question=question, assignment__case__entry__trial_share__isnull=False
         )
         positive = {

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from annotator.models import WAITING, Question, Review, Task
+from annotator.models import WAITING, Question, Task
+from annotator.queries.current_reviews import current_reviews
 from modeling.statistics.interval import Interval, exact_share
 
 
@@ -28,14 +29,17 @@ class WithAndWithout:
 
 
 def with_and_without(questions: Sequence[Question]) -> dict[int, WithAndWithout]:
-    """By question, of each reviewer's last answer. Records that await a blind review are left out."""
-    reviews = Review.objects.filter(
-        assignment__case__question__in=questions, assignment__task=Task.REVIEW, assignment__imported=False
-    ).exclude(assignment__case__entry__status__in=WAITING)
-    fields = ("assignment", "assignment__case__question", "saw_suggestion", "value", "missing", "suggested")
-    latest = {row[0]: row for row in reviews.values_list(*fields, "active_seconds", named=True)}
+    """The reviewers' current answers, by question. Records that await a blind review are left out."""
+    reviews = (
+        current_reviews()
+        .filter(
+            assignment__case__question__in=questions, assignment__task=Task.REVIEW, assignment__imported=False
+        )
+        .exclude(assignment__case__entry__status__in=WAITING)
+    )
+    fields = ("assignment__case__question", "saw_suggestion", "value", "missing", "suggested")
     groups = defaultdict(list)
-    for row in latest.values():
+    for row in reviews.values_list(*fields, "active_seconds", named=True):
         groups[row.assignment__case__question, row.saw_suggestion].append(row)
     return {
         each.pk: WithAndWithout(
