@@ -1,6 +1,14 @@
 """Learning which passages answer a question. numba and scikit-learn load only when a model needs them."""
 
-from modeling.highlighting.interface import MOST_CHARACTERS, Example, Highlighting, Model, Passage, Progress
+from modeling.highlighting.interface import (
+    MOST_CHARACTERS,
+    Example,
+    Highlighting,
+    Model,
+    Passage,
+    Progress,
+    layout_of,
+)
 from modeling.highlighting.methods import DEFAULT_METHOD, METHODS, Method, check_enough, check_settings, train
 from modeling.highlighting.model_file import dumps, loads
 from modeling.methods import Setting
@@ -19,6 +27,7 @@ __all__ = [
     "check_enough",
     "check_settings",
     "dumps",
+    "layout_of",
     "loads",
     "train",
 ]

@@ -9,6 +9,8 @@ from modeling.text.words import Span
 if TYPE_CHECKING:
     import numpy as np
 
+    from modeling.highlighting.layout import Layout
+
 Progress = Callable[[str, int, int], None]
 """Told the stage, the steps done and their total, on the calling thread. It may raise to cancel."""
 
@@ -31,6 +33,8 @@ class Example:
     final: bool = False
     rejected: Sequence[Span] = ()
     stands_for: float = 1
+    cache: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """What a method has made of the text, so that the folds of a cross-validation need not read it again."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Parameters:
 
 
 class Highlighter(Protocol):
-    def highlight(self, text: str, words: int | None) -> Highlighting: ...
+    def highlight(self, layout: "Layout", words: int | None) -> Highlighting: ...
 
     def parameters(self) -> Parameters: ...
 
@@ -83,8 +87,19 @@ class Model:
     summary: dict[str, Any]
     highlighter: Highlighter
 
-    def highlight(self, text: str, words: int | None = None) -> Highlighting:
-        """Mark exactly `words` words, or all of a shorter text; with None, as many as the model sees fit."""
+    def highlight(self, text: "str | Layout", words: int | None = None) -> Highlighting:
+        """Mark exactly `words` words, or all of a shorter text; with None, as many as the model sees fit.
+
+        Several models can share one `layout_of` the text, which is most of the work.
+        """
         if words is not None and words < 0:
             raise ValueError(f"Cannot highlight {words} words.")
-        return self.highlighter.highlight(text, words)
+        layout = layout_of(text) if isinstance(text, str) else text
+        return self.highlighter.highlight(layout, words) if len(layout.starts) else Highlighting(0.0, [])
+
+
+def layout_of(text: str) -> "Layout":
+    # Imported here, so that a process which highlights nothing need not load what this needs.
+    from modeling.highlighting.layout import Layout
+
+    return Layout(text)

@@ -43,11 +43,8 @@ class RegressionHighlighter:
             {"records": self.records, "sentences": self.sentences},
         )
 
-    def highlight(self, text: str, words: int | None) -> Highlighting:
-        rows = self.vocabulary.encode(text)
-        if not len(rows):
-            return Highlighting(0.0, [])
-        layout = Layout(text)
+    def highlight(self, layout: Layout, words: int | None) -> Highlighting:
+        rows = self.vocabulary.encode(layout.text)
         lengths = layout.sentence_lengths
         weights = _products(rows, lengths, self.sentences)
         order = np.argsort(-weights, kind="stable")

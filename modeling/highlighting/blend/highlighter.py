@@ -23,7 +23,6 @@ from modeling.highlighting.features import Features
 from modeling.highlighting.interface import Highlighting, Parameters
 from modeling.highlighting.layout import Layout
 from modeling.highlighting.passages import ranked, uncertainty
-from modeling.text.words import WORD
 
 
 @dataclass(frozen=True)
@@ -60,10 +59,7 @@ class BlendHighlighter:
         values = {"blend": asdict(self.blend), "calibration": asdict(self.calibration), "scorers": SCORERS}
         return Parameters(values, {"keys": self.features.keys, "weights": self.weights})
 
-    def highlight(self, text: str, words: int | None) -> Highlighting:
-        if not WORD.search(text):
-            return Highlighting(0.0, [])
-        layout = Layout(text)
+    def highlight(self, layout: Layout, words: int | None) -> Highlighting:
         signals = self.signals(layout)
         highlighted, shortfall = self.choose(layout, signals, words)
         chances = expit(self._logits(signals))

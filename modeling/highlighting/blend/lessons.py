@@ -1,7 +1,8 @@
 """What the training records have to teach: their features, their labels and what people marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -42,36 +43,44 @@ class Lessons:
     finished: np.ndarray
 
 
+class _Record(NamedTuple):
+    """All that training needs of one record's text. `in_term` flags the words of the query's terms."""
+
+    keys: np.ndarray
+    contexts: np.ndarray
+    underlined: np.ndarray
+    in_term: np.ndarray
+    sentences: Sentences
+    marks: np.ndarray
+
+
 def read(
     examples: Sequence[Example], terms: Sequence[str], rng: np.random.Generator, progress: Progress
 ) -> Lessons:
     searches = [Term(term) for term in terms]
     trusted = np.array([example.final or example.finished or bool(example.spans) for example in examples])
     hides = ~trusted & (rng.random(len(examples)) < HIDDEN_SHARE) & bool(terms)
-    keys, contexts, underlined, parts, marks = [], [], [], [], []
+    records, keys = [], []
     for done, example in enumerate(examples):
         if done % 20 == 0:
             progress("Reading words", done, len(examples))
-        layout = Layout(example.text)
-        keys.append(word_keys(layout))
-        contexts.append(layout.contexts)
-        underlined.append(touched_by(example.spans, layout.starts, layout.ends))
-        parts.append(Sentences.of(layout, keys[-1]))
-        marks.append(_marks(example, layout, parts[-1]))
-        if hides[done]:
-            _hide(searches, layout, keys[-1])
+        if (name := (_Record, *terms)) not in example.cache:
+            example.cache[name] = _record(example, searches)
+        records.append(example.cache[name])
+        keys.append(_without_terms(records[-1]) if hides[done] else records[-1].keys)
 
     features = Features(common_keys(keys))
     if not len(features.keys):
         raise Refusal("No word occurs in more than one record, so there is nothing to learn. Add records.")
-    numbers, sentences = np.concatenate([features.number(each) for each in keys]), Sentences.joined(parts)
-    shares, verdicts = np.concatenate(marks, axis=1)
+    numbers = np.concatenate([features.number(each) for each in keys])
+    sentences = Sentences.joined([record.sentences for record in records])
+    shares, verdicts = np.concatenate([record.marks for record in records], axis=1)
     return Lessons(
         features=features,
         sentences=sentences,
         numbers=numbers,
-        contexts=np.concatenate(contexts),
-        underlined=np.concatenate(underlined),
+        contexts=np.concatenate([record.contexts for record in records]),
+        underlined=np.concatenate([record.underlined for record in records]),
         presence=features.presence(numbers, sentences.lengths),
         shares=shares,
         verdicts=verdicts,
@@ -81,12 +90,28 @@ def read(
     )
 
 
-def _hide(terms: Sequence[Term], layout: Layout, keys: np.ndarray) -> None:
+def _record(example: Example, terms: Iterable[Term]) -> _Record:
+    layout, folded = Layout(example.text), fold(example.text)
+    keys, mentions = word_keys(layout), (span for term in terms for span in term.find(folded))
+    sentences = Sentences.of(layout, keys)
+    return _Record(
+        keys=keys,
+        contexts=layout.contexts,
+        underlined=touched_by(example.spans, layout.starts, layout.ends),
+        in_term=touched_by(mentions, layout.starts, layout.ends),
+        sentences=sentences,
+        marks=_marks(example, layout, sentences),
+    )
+
+
+def _without_terms(record: _Record) -> np.ndarray:
     """A label made by a keyword teaches only the keyword, unless the model must sometimes do without it."""
-    folded = fold(layout.text)
-    hidden = touched_by((span for term in terms for span in term.find(folded)), layout.starts, layout.ends)
-    keys[hidden] = ABSENT
-    keys[1:, PAIR][hidden[:-1]] = ABSENT
+    if not record.in_term.any():
+        return record.keys
+    keys = record.keys.copy()
+    keys[record.in_term] = ABSENT
+    keys[1:, PAIR][record.in_term[:-1]] = ABSENT
+    return keys
 
 
 def _marks(example: Example, layout: Layout, sentences: Sentences) -> np.ndarray:

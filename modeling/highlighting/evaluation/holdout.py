@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from modeling.highlighting.evaluation.overlap import Overlap, marked_words
-from modeling.highlighting.interface import Example, Model, Progress
+from modeling.highlighting.interface import Example, Model, Progress, layout_of
 from modeling.text.words import Span
 
 FOLDS = 4
@@ -39,12 +39,12 @@ class Outcome:
 
 
 def judge(model: Model, trial: Trial) -> Outcome:
-    text = trial.example.text
-    own, truth = model.highlight(text), marked_words(text, trial.reference)
+    text, layout = trial.example.text, layout_of(trial.example.text)
+    own, truth = model.highlight(layout), marked_words(text, trial.reference)
     if not truth:
         return Outcome(own.score)
     chosen = [(passage.start, passage.end) for passage in own.passages]
-    exact = [(passage.start, passage.end) for passage in model.highlight(text, len(truth)).passages]
+    exact = [(passage.start, passage.end) for passage in model.highlight(layout, len(truth)).passages]
     return Outcome(
         score=own.score,
         f1=Overlap.of(truth, marked_words(text, chosen)).f1,

@@ -69,11 +69,9 @@ class WordLabelHighlighter:
         highlighted, edge = self.decoding.highlighted, float(self._cuts[NEW_PARAGRAPH])
         return Chain(self._steps, self._arrive, self._leave, rows, layout.gaps, highlighted, edge)
 
-    def highlight(self, text: str, words: int | None) -> Highlighting:
-        rows = self.vocabulary.encode(text)
-        if not len(rows):
-            return Highlighting(0.0, [])
-        layout, evidence, decoding = Layout(text), self._evidence[rows], self.decoding
+    def highlight(self, layout: Layout, words: int | None) -> Highlighting:
+        rows = self.vocabulary.encode(layout.text)
+        evidence, decoding = self._evidence[rows], self.decoding
         peak, mean = peak_and_mean(evidence, decoding.passage_words)
         chain = self.chain(rows, layout)
         if words is None:
