@@ -17,8 +17,8 @@ from annotator.actions.originals import store_chunks
 from annotator.actions.projects import grant
 from annotator.actions.tables import (
     all_or_nothing,
+    bad_rows_as_damage,
     insert,
-    misfits_as_damage,
     rows_of,
     snapshot,
     stored_fields,
@@ -79,7 +79,7 @@ def archive_bytes(project: Project) -> Iterator[bytes]:
         yield from blocks_of(file)
 
 
-def objection_to_archive(project: Project) -> str | None:
+def archive_import_problem(project: Project) -> str | None:
     if project.forms.exists() or project.imports.filter(complete=True).exists():
         return "An archive is a whole project. Import it into a new, empty one."
     return None
@@ -89,7 +89,7 @@ def import_archive(run: jobs.Run, path: Path, hidden: Import) -> str:
     """`hidden` is an incomplete import, which holds the originals until their notes are there."""
     project = run.job.project
     run.progress("Restoring the archive", 0, 0)
-    with open_archive(path) as archive, misfits_as_damage():
+    with open_archive(path) as archive, bad_rows_as_damage():
         if archive.header["kind"] != "project":
             raise Refusal("This is a backup of a whole server. Use `chartlight restore`.")
         _check_is_empty(project)
@@ -109,8 +109,8 @@ def import_archive(run: jobs.Run, path: Path, hidden: Import) -> str:
 
 
 def _check_is_empty(project: Project) -> None:
-    if objection := objection_to_archive(project):
-        raise Refusal(objection)
+    if problem := archive_import_problem(project):
+        raise Refusal(problem)
 
 
 def _tables(project: Project) -> Iterator[tuple[str, Iterator[Json]]]:

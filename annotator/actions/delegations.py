@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.actions.audit import audit
-from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.locks import lock, lock_for_change
 from annotator.actions.samples import check_samples_are_read
 from annotator.actions.settling import BATCH, settle
 from annotator.errors import Refusal
@@ -41,7 +41,7 @@ def delegate(
 ) -> list[Delegation]:
     """`sources` are keys, by variable. One audit serves them all, and reviewers get its records first."""
     lock(form.project)
-    take_turn_to_change(form)
+    lock_for_change(form)
     offers = _chosen(form, {variable: key for variable, key in sources.items() if key}, error, recall)
     seed, now = new_seed() if seed is None else seed, timezone.now()
     strata = [(list(group.values), group.plan.audit) for offer in offers for group in offer.groups]
@@ -63,7 +63,7 @@ def delegate(
             created_at=now,
         )
         sample = {entry for _ in offer.groups for entry in next(samples)}
-        _fix_set(delegation, offer, sample)
+        _store_answers(delegation, offer, sample)
         delegations.append(delegation)
         audited |= sample
         audit(user, form.project_id, "delegation.draw", question=offer.question.pk, delegation=delegation.pk)
@@ -89,9 +89,9 @@ def conclude(form: Form) -> None:
     lock(form)
     changed = []
     for delegation in Delegation.objects.filter(
-        question__form=form, question__form__locked_at=None, state__in=Delegation.STANDING
+        question__form=form, question__form__locked_at=None, state__in=Delegation.ACTIVE
     ):
-        if not unread_in_audit(delegation).exists() and _judge(delegation):
+        if not unread_in_audit(delegation).exists() and _evaluate_audit(delegation):
             changed.append(delegation.question)
             audit(
                 None,
@@ -108,9 +108,9 @@ def conclude(form: Form) -> None:
 def withdraw(user: User, delegation: Delegation) -> None:
     """Its records return to the queue. The try stays in the report."""
     question, form = delegation.question, delegation.question.form
-    take_turn_to_change(form)
-    standing = Delegation.objects.filter(pk=delegation.pk, state__in=Delegation.STANDING)
-    if not standing.update(state=Delegation.State.WITHDRAWN, withdrawn_at=timezone.now()):
+    lock_for_change(form)
+    active = Delegation.objects.filter(pk=delegation.pk, state__in=Delegation.ACTIVE)
+    if not active.update(state=Delegation.State.WITHDRAWN, withdrawn_at=timezone.now()):
         return
     awaited = DelegatedAnswer.objects.filter(is_audited=True, delegation__state=Delegation.State.AUDITING)
     unread = form.entries.filter(
@@ -125,7 +125,7 @@ def withdraw(user: User, delegation: Delegation) -> None:
 def reclaim_for_reader(reading: Reading, *, variable: str) -> None:
     """A reviewer who has the record open takes over a question that was left to a source."""
     entry = reading.entry
-    take_turn_to_change(entry.form)
+    lock_for_change(entry.form)
     cases = entry.cases.filter(question__variable=variable)
     if not cases or reading.task != Task.REVIEW:
         raise Refusal("Only a reviewer can take over an automatic answer, and only one of this form.")
@@ -158,7 +158,7 @@ def _chosen(form: Form, sources: Mapping[str, str], error: float, recall: int) -
     return chosen
 
 
-def _fix_set(delegation: Delegation, offer: Offer, sample: set[int]) -> None:
+def _store_answers(delegation: Delegation, offer: Offer, sample: set[int]) -> None:
     rows = offer.question.cases.values_list("entry", "pk", "document__note_count", "document__index_date")
     facts = {
         entry: dict(zip(("case_id", "note_count", "index_date"), rest, strict=True)) for entry, *rest in rows
@@ -181,7 +181,7 @@ def _read_in_full(form: Form, entry_ids: Sequence[int]) -> None:
         settle(form, list(entries.values_list("document", flat=True)))
 
 
-def _judge(delegation: Delegation) -> bool:
+def _evaluate_audit(delegation: Delegation) -> bool:
     """Returns whether its state changed. An erasure alone never undoes a certificate."""
     before, audited = delegation.state, delegation.answers.filter(is_audited=True)
     since = delegation.concluded_at

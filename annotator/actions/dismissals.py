@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions.audit import audit
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.errors import Refusal
 from annotator.models import Assignment, DismissedSentence, Document, Note, User
 from annotator.queries.scope import notes_in_scope
@@ -31,11 +31,11 @@ def dismiss(assignment: Assignment, *, note: int, start: int) -> DismissedSenten
             "That sentence was not found in another patient's notes. Reject it for this record alone."
         )
     with transaction.atomic():
-        take_turn_to_change(entry.form)
-        standing = list(question.dismissals.filter(restored_at=None))
-        if same := [each for each in standing if sentence_key(each.text) == sentence_key(sentence)]:
+        lock_for_change(entry.form)
+        active = list(question.dismissals.filter(restored_at=None))
+        if same := [each for each in active if sentence_key(each.text) == sentence_key(sentence)]:
             return same[0]
-        if len(standing) >= MOST_DISMISSED:
+        if len(active) >= MOST_DISMISSED:
             raise Refusal(f"A question can have {MOST_DISMISSED:,} sentences rejected for all records.")
         audit(assignment.user, question.project_id, "sentence.dismiss", question=question.pk)
         return question.dismissals.create(user=assignment.user, text=sentence)
@@ -44,7 +44,7 @@ def dismiss(assignment: Assignment, *, note: int, start: int) -> DismissedSenten
 @transaction.atomic
 def restore(user: User, dismissal: DismissedSentence) -> None:
     question = dismissal.question
-    take_turn_to_change(question.form)
+    lock_for_change(question.form)
     if question.dismissals.filter(pk=dismissal.pk, restored_at=None).update(restored_at=timezone.now()):
         audit(user, question.project_id, "sentence.restore", question=question.pk)
 

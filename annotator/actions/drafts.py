@@ -7,12 +7,12 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.actions.readings import audit_reading
 from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Question, Reading, Review
+from annotator.queries.answer_sheets import AnswerSheet
 from annotator.queries.current_reviews import current_reviews
-from annotator.queries.sheets import Sheet
 from modeling.forms.answer_types import Value
 
 
@@ -31,7 +31,7 @@ class Draft:
 @transaction.atomic
 def save_drafts(reading: Reading, drafts: Mapping[str, Draft]) -> None:
     """By variable. The drafts of other questions stay as they are."""
-    take_turn_to_change(reading.entry.form)
+    lock_for_change(reading.entry.form)
     own = reading.assignments.filter(case__question__variable__in=list(drafts)).select_related(
         "case__question"
     )
@@ -57,7 +57,7 @@ def checked_values(question: Question, value: Value | None, rejected_codes: Sequ
     return {"value": value, "rejected_codes": rejected}
 
 
-def drop_answered_drafts(sheet: Sheet) -> None:
+def drop_answered_drafts(sheet: AnswerSheet) -> None:
     """A draft that says more, which another tab may have saved, is not an answer's to drop."""
     drafted = [(line.assignment, line.own) for line in sheet.lines if line.assignment and line.own]
     spent = [each.pk for each, answer in drafted if each.draft and _adds_nothing(each.draft, answer)]

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotator.actions.audit import audit
 from annotator.actions.delegations import reclaim
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
 from annotator.models import WAITING, Case, Delegation, Entry, Form, Question, Role, Status, Task, User
@@ -90,7 +90,7 @@ def send_records(user: User, form: Form, *, records: Sequence[str], to: int | No
 
     One that has nothing left but automatic answers gives those back to people.
     """
-    take_turn_to_change(form)
+    lock_for_change(form)
     reclaim(form, Case.objects.filter(entry__in=_named(form, records), entry__status=Status.AUTOMATIC))
     entries = _named(form, records).filter(status__in=WAITING)
     if to is not None:
@@ -107,7 +107,7 @@ def send_records(user: User, form: Form, *, records: Sequence[str], to: int | No
 @transaction.atomic
 def take_back_records(user: User, form: Form, *, records: Sequence[str]) -> int:
     """A record that has been handed out still counts as chosen by hand, since the report must say so."""
-    take_turn_to_change(form)
+    lock_for_change(form)
     ids = list(_named(form, records).exclude(sent_at=None).values_list("pk", flat=True))
     Entry.objects.filter(pk__in=ids).update(sent_to=None)
     Entry.objects.filter(pk__in=ids, handed_at=None).update(sent_at=None)

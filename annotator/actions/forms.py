@@ -13,8 +13,8 @@ from annotator.actions.audit import audit
 from annotator.actions.delegations import conclude
 from annotator.actions.entries import open_entries, rank
 from annotator.actions.form_rules import check_forms, check_names_exist, is_form_name, users_of
-from annotator.actions.locks import lock, take_turn_to_change
-from annotator.actions.reports import keep_reports
+from annotator.actions.locks import lock, lock_for_change
+from annotator.actions.reports import freeze_reports
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
 from annotator.models import CachedSuggestions, Form, Job, Note, Project, Question, User
@@ -44,7 +44,7 @@ def create_form(user: User | None, project: Project, *, name: str = "", **fields
 
 @transaction.atomic
 def change_form(user: User | None, form: Form, **fields: Any) -> None:
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     changed = {name: value for name, value in fields.items() if getattr(form, name) != value}
     for name, value in changed.items():
         setattr(form, name, value)
@@ -60,7 +60,7 @@ def change_form(user: User | None, form: Form, **fields: Any) -> None:
 @transaction.atomic
 def reorder(user: User, form: Form, *, questions: Sequence[int]) -> None:
     """`questions` are the ids of all that are not retired, in their new order."""
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     before = list(form.questions.all())
     if sorted(questions) != sorted(each.pk for each in before if not each.retired_at):
         raise Refusal("The order must list each of the form's questions once. It may have changed meanwhile.")
@@ -79,7 +79,7 @@ def reorder(user: User, form: Form, *, questions: Sequence[int]) -> None:
 @transaction.atomic
 def lock_form(user: User, form: Form) -> None:
     """For good: no more answers, records, samples or models."""
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     jobs = form.project.jobs.filter(Q(question__form=form) | Q(kind__in=[Job.Kind.IMPORT, Job.Kind.UNDO]))
     if jobs.filter(state__in=Job.UNFINISHED).exists():
         raise Refusal("An import or a job for this form is under way. Wait for it, or cancel it.")
@@ -87,13 +87,13 @@ def lock_form(user: User, form: Form) -> None:
     form.locked_at = timezone.now()
     form.save(update_fields=["locked_at"])
     form.questions.update(retrain_after=None)
-    keep_reports(form)
+    freeze_reports(form)
     audit(user, form.project_id, "question.lock", form=form.pk, **_only_question(form))
 
 
 @transaction.atomic
 def delete_form(user: User, form: Form) -> None:
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     questions = list(form.questions.all())
     if form.entries.filter(readings__isnull=False).exists() or any(map(has_been_read, questions)):
         raise Refusal("Records have been read since the form was made, so it stays. You can lock it.")
@@ -106,12 +106,12 @@ def delete_form(user: User, form: Form) -> None:
     form.delete()
 
 
-def take_turn_to_edit(form: Form) -> None:
+def lock_for_design_change(form: Form) -> None:
     """Rules span the project's forms, so changes go one at a time, and after answers that they may name."""
     lock(form.project)
     for earlier in form.project.forms.filter(pk__lt=form.pk):
         lock(earlier)
-    take_turn_to_change(form)
+    lock_for_change(form)
     form.refresh_from_db()
 
 

@@ -16,7 +16,7 @@ from annotator.actions.entries import rank
 from annotator.actions.locks import lock
 from annotator.models import Case, Highlight, Job, Question, TrainedModel, User
 from annotator.queries.highlighters import highlighter_of
-from annotator.queries.jobs import SILENCE
+from annotator.queries.jobs import HEARTBEAT_TIMEOUT
 from annotator.queries.joined import JoinedNotes
 from annotator.queries.scope import BATCH, ids_of, with_notes
 
@@ -68,7 +68,9 @@ def catch_up(run: jobs.Run, question: Question) -> None:
 def join_highlighting() -> None:
     """Join in any cohort that another process is highlighting. It stays that process's job to finish."""
     running = Job.objects.filter(state=Job.State.RUNNING, cancel_requested=False, shared_model__isnull=False)
-    for job in running.filter(heartbeat_at__gt=timezone.now() - SILENCE).exclude(pk__in=list(_begun_here)):
+    for job in running.filter(heartbeat_at__gt=timezone.now() - HEARTBEAT_TIMEOUT).exclude(
+        pk__in=list(_begun_here)
+    ):
         for _ in _highlight_batches(TrainedModel.objects.get(pk=job.shared_model or 0)):
             if not running.filter(pk=job.pk, shared_model=job.shared_model).exists():
                 break

@@ -11,11 +11,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotator.actions.audit import audit
-from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.locks import lock, lock_for_change
 from annotator.celery import RUN_JOB, app
 from annotator.errors import Refusal
 from annotator.models import Job, Project, Question, User, Worker
-from annotator.queries.jobs import SILENCE
+from annotator.queries.jobs import HEARTBEAT_TIMEOUT
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Run:
             raise Stopped
 
     @transaction.atomic
-    def beat(self) -> None:
+    def heartbeat(self) -> None:
         # The job's own transaction may hold the row for long, and a time from before that would be stale.
         lock(self.job)
         self._row().update(heartbeat_at=timezone.now())
@@ -79,7 +79,7 @@ def enqueue(
     return job
 
 
-def begin_here(kind: Job.Kind, project: Project, question: Question | None, **arguments: Any) -> Run:
+def begin_inline(kind: Job.Kind, project: Project, question: Question | None, **arguments: Any) -> Run:
     """A job that this process runs itself. It starts on its last attempt, so no worker takes it over."""
     recover()
     fields = {"arguments": arguments, "state": Job.State.RUNNING, "attempt": MAX_ATTEMPTS}
@@ -100,7 +100,7 @@ def cancel(user: User, job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     row.filter(state__in=Job.UNFINISHED).update(cancel_requested=True)
     _end(
-        row.filter(state=Job.State.QUEUED) | _silent(row, Job.State.RUNNING),
+        row.filter(state=Job.State.QUEUED) | _timed_out(row, Job.State.RUNNING),
         Job.State.CANCELLED,
         "Cancelled.",
     )
@@ -111,7 +111,7 @@ def cancel(user: User, job: Job) -> None:
 def recover() -> None:
     """Deal with jobs whose worker died, and with messages that the broker lost."""
     jobs = Job.objects.all()
-    abandoned = _silent(jobs, Job.State.RUNNING)
+    abandoned = _timed_out(jobs, Job.State.RUNNING)
     if abandoned.exists():
         _end(abandoned.filter(cancel_requested=True), Job.State.CANCELLED, "Cancelled.")
         _end(
@@ -120,7 +120,7 @@ def recover() -> None:
             "The process running this job stopped, perhaps for lack of memory. Start the job again.",
         )
         abandoned.update(state=Job.State.QUEUED, stage="", done=0, total=0)
-    for pk in _silent(jobs, Job.State.QUEUED).values_list("pk", flat=True):
+    for pk in _timed_out(jobs, Job.State.QUEUED).values_list("pk", flat=True):
         jobs.filter(pk=pk, state=Job.State.QUEUED).update(stage="", heartbeat_at=timezone.now())
         _announce(pk)
 
@@ -155,15 +155,15 @@ def _create(
     try:
         with transaction.atomic():
             if question:
-                take_turn_to_change(question.form)
+                lock_for_change(question.form)
             job.save()
     except IntegrityError:
         raise Refusal(f"{busy} is under way. Wait for it, or cancel it.") from None
     return job
 
 
-def _silent(jobs: QuerySet[Job], state: Job.State) -> QuerySet[Job]:
-    return jobs.filter(state=state, heartbeat_at__lt=timezone.now() - SILENCE)
+def _timed_out(jobs: QuerySet[Job], state: Job.State) -> QuerySet[Job]:
+    return jobs.filter(state=state, heartbeat_at__lt=timezone.now() - HEARTBEAT_TIMEOUT)
 
 
 def _end(jobs: QuerySet[Job], state: Job.State, message: str) -> None:

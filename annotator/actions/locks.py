@@ -11,7 +11,7 @@ def lock(row: Model) -> None:
     list(row._meta.base_manager.select_for_update(no_key=True).filter(pk=row.pk).values_list("pk"))
 
 
-def take_turn_to_change(form: Form) -> None:
+def lock_for_change(form: Form) -> None:
     """Hold the form's row, and refuse if an admin has locked the form for good."""
     lock(form)
     if Form.objects.filter(pk=form.pk, locked_at__isnull=False).exists():

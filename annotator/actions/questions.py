@@ -12,7 +12,7 @@ from annotator.actions import form_rules
 from annotator.actions.audit import audit
 from annotator.actions.code_lists import adopt_codes, check_own_codes, mark_coded
 from annotator.actions.entries import open_cases, rank
-from annotator.actions.forms import change_form, create_form, free_name, take_turn_to_edit
+from annotator.actions.forms import change_form, create_form, free_name, lock_for_design_change
 from annotator.actions.locks import lock
 from annotator.actions.settling import settle
 from annotator.errors import Refusal, concerning
@@ -48,7 +48,7 @@ def add_questions(user: User | None, form: Form, questions: Iterable[Mapping[str
 
     Finished records return to the queue for the new questions alone.
     """
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     added = [_add(form, **fields) for fields in questions]
     form_rules.check_forms(form.project)
     for question in added:
@@ -70,7 +70,7 @@ def change_question(
     **fields: Any,
 ) -> None:
     """`form` has changes to the design of the question's form."""
-    take_turn_to_edit(question.form)
+    lock_for_design_change(question.form)
     before = Question.objects.get(pk=question.pk)
     question.refresh_from_db()
     check_own_codes(question, fields.get("own_codes", question.own_codes))
@@ -98,7 +98,7 @@ def change_question(
 def remove_question(user: User, question: Question) -> None:
     """Once records have been read it is only retired: no longer asked, with its answers kept."""
     form = question.form
-    take_turn_to_edit(form)
+    lock_for_design_change(form)
     if form_rules.users_of(question.project, question.variable):
         raise Refusal(f"A condition names [{question.variable}]. Change that first.")
     if question.jobs.filter(state__in=Job.UNFINISHED).exists():
@@ -115,7 +115,7 @@ def remove_question(user: User, question: Question) -> None:
 
 @transaction.atomic
 def restore_question(user: User, question: Question) -> None:
-    take_turn_to_edit(question.form)
+    lock_for_design_change(question.form)
     form_rules.check_names_exist(question.project, question.condition)
     Question.objects.filter(pk=question.pk).update(retired_at=None)
     _after_change(question.form)
@@ -183,7 +183,7 @@ def _add_guideline(question: Question, text: str | None) -> None:
 def _check_change(before: Question, question: Question, changed: set[str]) -> None:
     if (
         changed & {"text", "kind", "options"}
-        and before.delegations.filter(state__in=Delegation.STANDING).exists()
+        and before.delegations.filter(state__in=Delegation.ACTIVE).exists()
     ):
         raise Refusal("Answers to this question are left to a source. Take that back before you change it.")
     if "text" in changed:

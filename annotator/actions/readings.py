@@ -13,8 +13,8 @@ from annotator.actions.locks import lock
 from annotator.errors import Refusal
 from annotator.models import Assignment, Case, Entry, Form, Question, Reading, Task, User
 from annotator.queries import queues
+from annotator.queries.answer_sheets import AnswerSheet
 from annotator.queries.evidence import highlights_of
-from annotator.queries.sheets import Sheet
 from annotator.queries.suggester_questions import shows_suggestions
 
 LEASE = timedelta(minutes=10)
@@ -39,14 +39,14 @@ def hand_out(user: User, form: Form, task: str, question: Question | None = None
         reading = _lease(user, case.entry, task, question)
         _assign(reading, [] if reading.assignments.exists() else [case])
         return reading
-    entries = queues.free(form, task, user, question).select_related("document")
+    entries = queues.available(form, task, user, question).select_related("document")
     entry = entries.filter(pk__in=ids).first() or entries.first()
     if entry is None:
         return None
     if task == Task.REVIEW and entry.handed_at is None:
         _fix_design(form, entry)
     reading = _lease(user, entry, task, None)
-    _assign(reading, Sheet(entry, reading).unassigned())
+    _assign(reading, AnswerSheet(entry, reading).unassigned())
     return reading
 
 
@@ -61,16 +61,16 @@ def keep_holding(reading: Reading) -> bool:
 
 
 @transaction.atomic
-def open_reading(reading: Reading) -> Sheet:
+def open_reading(reading: Reading) -> AnswerSheet:
     """Note what the person is about to see, questions that the form has gained included."""
     entry = reading.entry
     can_gain = reading.question_id is None and not entry.form.locked_at
     if can_gain:
         lock(entry.form)
-    sheet = Sheet(entry, reading)
+    sheet = AnswerSheet(entry, reading)
     if can_gain and (gained := sheet.unassigned()):
         _assign(reading, gained)
-        sheet = Sheet(entry, reading)
+        sheet = AnswerSheet(entry, reading)
     reading.notes_shown = entry.document.note_count
     reading.save(update_fields=["notes_shown"])
     audit_reading(reading, "record.read")

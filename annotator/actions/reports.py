@@ -3,23 +3,23 @@
 from django.db.models import Count, F, QuerySet
 
 from annotator.models import Case, Form, LockedReport, Project
-from annotator.queries.study.form_report import form_figures_to_keep
-from annotator.queries.study.report import figures_to_keep
+from annotator.queries.study.form_report import compute_form_figures
+from annotator.queries.study.report import compute_figures
 
 
-def keep_reports(form: Form) -> None:
+def freeze_reports(form: Form) -> None:
     """The form's, and those of the questions that have figures of their own. What is kept already stays."""
     kept = set(form.reports.values_list("question", flat=True))
     if None not in kept:
-        form.reports.create(figures=form_figures_to_keep(form))
+        form.reports.create(figures=compute_form_figures(form))
     for question in form.questions.all():
         if question.answer_type.has_label and question.pk not in kept:
-            form.reports.create(question=question, figures=figures_to_keep(question))
+            form.reports.create(question=question, figures=compute_figures(question))
 
 
 def disclose_erasure(project: Project, cases: QuerySet[Case]) -> None:
     """Call it while the cases still exist: a form locked by an earlier version has no figures kept yet."""
     for form in project.forms.exclude(locked_at=None):
-        keep_reports(form)
+        freeze_reports(form)
     for form_id, count in cases.values_list("entry__form").annotate(Count("entry", distinct=True)):
         LockedReport.objects.filter(form=form_id).update(records_erased=F("records_erased") + count)

@@ -10,14 +10,14 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotator.actions.drafts import checked_values, drop_answered_drafts
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.actions.readings import audit_reading, finish_assignment, finish_reading, notes_seen
 from annotator.actions.settling import settle
 from annotator.errors import Conflict, Refusal
 from annotator.models import Assignment, Guideline, Missing, Reading, Review, Task
+from annotator.queries.answer_sheets import AnswerSheet, QuestionLine
 from annotator.queries.current_reviews import current_among
 from annotator.queries.scope import notes_in_scope
-from annotator.queries.sheets import Line, Sheet
 from modeling.forms.answer_types import Value, answer_type
 
 
@@ -43,16 +43,16 @@ def give_answers(
     active_seconds: float = 0,
     saw_full_text: bool = False,
     note_count: int | None = None,
-) -> Sheet:
+) -> AnswerSheet:
     """Add all the answers, by variable, or none. One that repeats the last adds nothing.
 
     The reading is finished once no question on the person's way is unanswered. Answers that come after
     the lease has ended still count.
     """
     entry = reading.entry
-    take_turn_to_change(entry.form)
+    lock_for_change(entry.form)
     _check_turn(reading)
-    seen, sheet = notes_seen(reading, note_count), Sheet(entry, reading)
+    seen, sheet = notes_seen(reading, note_count), AnswerSheet(entry, reading)
     lines = {line.question.variable: line for line in sheet.lines}
     if unknown := answers.keys() - lines.keys():
         raise Conflict(f"The form has no question “{min(unknown)[:100]}”.")
@@ -72,7 +72,7 @@ def give_answers(
         Reading.objects.filter(pk=reading.pk).update(active_seconds=F("active_seconds") + active_seconds)
         settle(entry.form, [entry.document_id])
         audit_reading(reading, "record.answer", **_ids(added))
-    sheet = Sheet(entry, reading)
+    sheet = AnswerSheet(entry, reading)
     drop_answered_drafts(sheet)
     if not sheet.unanswered():
         finish_reading(reading)
@@ -87,7 +87,7 @@ def _check_turn(reading: Reading) -> None:
         raise Refusal("You have seen the others' answers as this record's adjudicator, so cannot review it.")
 
 
-def _content(line: Line, answer: Answer, name_it: bool) -> dict[str, Any]:
+def _content(line: QuestionLine, answer: Answer, name_it: bool) -> dict[str, Any]:
     try:
         content = checked_values(line.question, answer.value, answer.rejected_codes)
         _check_reason(line, answer)
@@ -102,7 +102,7 @@ def _content(line: Line, answer: Answer, name_it: bool) -> dict[str, Any]:
     return content
 
 
-def _check_reason(line: Line, answer: Answer) -> None:
+def _check_reason(line: QuestionLine, answer: Answer) -> None:
     """An unsure person may keep what they had got to, which counts for nothing."""
     if answer.missing != Missing.UNSURE and (answer.value is None) == (not answer.missing):
         raise Refusal("An answer is either a value or the reason why there is none.")
@@ -110,7 +110,7 @@ def _check_reason(line: Line, answer: Answer) -> None:
         raise Refusal("The question is required. It can be answered “not documented” or “unsure”.")
 
 
-def _check_event_date(line: Line, event_date: date | None) -> None:
+def _check_event_date(line: QuestionLine, event_date: date | None) -> None:
     """A record whose dates were shifted into the future, to de-identify it, may have events there too."""
     if event_date and event_date.year < 1900:
         raise Refusal(f"The event date's year, {event_date.year}, is before 1900. Give all four digits.")
@@ -122,7 +122,7 @@ def _check_event_date(line: Line, event_date: date | None) -> None:
         raise Refusal(f"The event date {day} is in the future, and after the record's last note.")
 
 
-def _check_asked(sheet: Sheet, contents: Mapping[str, dict[str, Any]]) -> None:
+def _check_asked(sheet: AnswerSheet, contents: Mapping[str, dict[str, Any]]) -> None:
     given = [(line, contents[name]) for line in sheet.lines if (name := line.question.variable) in contents]
     changes = {
         line.question.variable: None if content["missing"] else content["value"]
@@ -137,7 +137,7 @@ def _check_asked(sheet: Sheet, contents: Mapping[str, dict[str, Any]]) -> None:
             )
 
 
-def _add_review(line: Line, answer: Answer, fields: dict[str, Any]) -> Review:
+def _add_review(line: QuestionLine, answer: Answer, fields: dict[str, Any]) -> Review:
     assignment: Assignment = line.assignment  # type: ignore[assignment]
     if line.own and answer.replaces not in (None, line.own.pk):
         said = line.question.describe(line.own.value, line.own.missing)
@@ -154,7 +154,7 @@ def _add_review(line: Line, answer: Answer, fields: dict[str, Any]) -> Review:
     return review
 
 
-def _guideline(line: Line, answer: Answer) -> Guideline:
+def _guideline(line: QuestionLine, answer: Answer) -> Guideline:
     question, version = line.question, answer.guideline_version
     newest = question.guidelines.latest()
     followed = newest if version is None else question.guidelines.filter(version=version).first()

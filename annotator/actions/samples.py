@@ -4,7 +4,7 @@ from django.db import transaction
 
 from annotator.actions.audit import audit
 from annotator.actions.cases import update_cases
-from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.locks import lock, lock_for_change
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
 from annotator.models import WAITING, Case, Delegation, Form, Question, Sample, User
@@ -16,7 +16,7 @@ from modeling.statistics.accuracy import allocate, draw
 @transaction.atomic
 def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: int | None = None) -> Sample:
     lock(question.project)
-    take_turn_to_change(question.form)
+    lock_for_change(question.form)
     strata = strata_for(question, kind)
     sizes = [len(ids) for ids in strata.values()]
     _check(question, size, sizes)

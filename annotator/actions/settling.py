@@ -10,7 +10,7 @@ from django.db.models import Prefetch
 
 from annotator.actions.locks import lock
 from annotator.models import Case, Delegation, Entry, Form, Question, Review
-from annotator.queries.delegating.standing import automatic_answers
+from annotator.queries.delegating.automatic_answers import automatic_answers
 from annotator.queries.facts import OutsideFacts, names_in
 from annotator.queries.outcomes import FormOutcome, Outcome, form_outcome
 from modeling.forms.answer_types import Value

@@ -37,12 +37,12 @@ def count_attempt(username: str) -> None:
         raise Refusal("There have been too many failed attempts for this username. Wait 15 minutes.")
 
 
-def note_sign_in(user: User, action: str = "user.sign-in") -> None:
+def record_sign_in(user: User, action: str = "user.sign-in") -> None:
     SignInAttempt.objects.filter(digest=_digest(user.username)).delete()
     audit(user, None, action)
 
 
-def note_failure(username: str) -> None:
+def record_failed_sign_in(username: str) -> None:
     audit(User.objects.filter(username__iexact=username).first(), None, "user.sign-in-failed")
 
 
@@ -60,7 +60,7 @@ def finish_reset(user: User) -> None:
     User.objects.filter(pk=user.pk).update(is_active=True, identity=None)
     user.tokens.all().delete()
     withdraw_invitations_of(user, user)
-    note_sign_in(user, "user.reset")
+    record_sign_in(user, "user.reset")
 
 
 @transaction.atomic

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 
 from annotator.models import Assignment, Note, Task
+from annotator.queries.answer_sheets import AnswerSheet, QuestionLine
 from annotator.queries.outside_suggestions import outside_candidates
-from annotator.queries.sheets import Line, Sheet
 from annotator.queries.suggester_questions import SuggestedQuestions
 from annotator.queries.suggestions import Basis, Json, Shown, suggestions_for
 
 
-def give_suggestions(sheet: Sheet, lines: Sequence[Line], notes: Sequence[Note]) -> Shown:
+def give_suggestions(sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: Sequence[Note]) -> Shown:
     """An underlining pass gets none, since it is what models are measured against."""
     if not sheet.entry.form.suggests or not sheet.reading or sheet.reading.task == Task.UNDERLINE:
         return Shown()
     return Shown(_give_own(sheet, lines, notes), _give_outside(sheet, lines, notes))
 
 
-def _give_outside(sheet: Sheet, lines: Sequence[Line], notes: Sequence[Note]) -> dict[str, list[Json]]:
+def _give_outside(
+    sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: Sequence[Note]
+) -> dict[str, list[Json]]:
     """After the lock, nothing more can be noted as seen."""
     if sheet.entry.read_in_full or sheet.entry.form.locked_at:
         return {}
@@ -28,7 +30,7 @@ def _give_outside(sheet: Sheet, lines: Sequence[Line], notes: Sequence[Note]) ->
     return found
 
 
-def _give_own(sheet: Sheet, lines: Sequence[Line], notes: Sequence[Note]) -> dict[str, Json]:
+def _give_own(sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: Sequence[Note]) -> dict[str, Json]:
     """By variable, what to show. Each assignment keeps its own, hidden or not, to compare with the answer.
 
     Everyone who reviews a record gets what its first reviewer got, until its notes or the question change.

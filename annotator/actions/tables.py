@@ -69,12 +69,12 @@ def insert(model: type[Model], rows: Iterable[Json]) -> Iterator[int]:
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
-    with misfits_as_damage(), transaction.atomic():
+    with bad_rows_as_damage(), transaction.atomic():
         yield
 
 
 @contextmanager
-def misfits_as_damage() -> Iterator[None]:
+def bad_rows_as_damage() -> Iterator[None]:
     """Rows that do not fit the tables mean a damaged file."""
     try:
         yield

@@ -13,7 +13,7 @@ from annotator.actions.highlights import activate
 from annotator.actions.learning import coder, highlighter
 from annotator.errors import Refusal
 from annotator.models import Job, Question, TrainedModel, User
-from annotator.queries.news import answered_since
+from annotator.queries.training_changes import answered_since
 
 LEARNERS = {"highlighter": highlighter, "coder": coder}
 

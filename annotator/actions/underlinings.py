@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions.audit import audit
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.actions.readings import finish_assignment, finish_reading, notes_seen
 from annotator.errors import Refusal
 from annotator.models import Assignment, Mark, Note, Rejection, Task, Underlining
@@ -41,7 +41,7 @@ def change_underlinings(
     for mark in (*add, *remove, *reject, *restore):
         mark["code"] = assignment.case.question.answer_type.check_mark(mark.get("code", ""))
     with transaction.atomic():
-        take_turn_to_change(assignment.reading.entry.form)
+        lock_for_change(assignment.reading.entry.form)
         _change(Underlining, assignment, add, remove)
         _change(Rejection, assignment, reject, restore)
         _audit(assignment, "underlinings.change")
@@ -52,7 +52,7 @@ def finish_underlining(assignment: Assignment, *, note_count: int | None = None)
     """Declare that nothing else in the record is evidence."""
     if assignment.task != Task.UNDERLINE:
         raise Refusal("A review is finished by answering the question.")
-    take_turn_to_change(assignment.reading.entry.form)
+    lock_for_change(assignment.reading.entry.form)
     finish_assignment(assignment, max(assignment.notes_read, notes_seen(assignment.reading, note_count)))
     finish_reading(assignment.reading)
     _audit(assignment, "underlinings.finish")

@@ -11,14 +11,14 @@ from rest_framework.views import APIView
 from annotator import access
 from annotator.actions import drafts, readings, reviews
 from annotator.actions.suggestions import give_suggestions
+from annotator.api.answer_sheets import FormAnswerSerializer, FormDraftSerializer, SheetSerializer, sheet_of
 from annotator.api.assignments import FinishSerializer, QueueSerializer
 from annotator.api.parsing import Number, valid
-from annotator.api.sheets import FormAnswerSerializer, FormDraftSerializer, SheetSerializer, sheet_of
 from annotator.models import Entry, Form, Reading, Task
 from annotator.queries import queues
+from annotator.queries.answer_sheets import AnswerSheet
 from annotator.queries.charts import chart_of
 from annotator.queries.evidence import evidence_for_admin, evidence_for_reader
-from annotator.queries.sheets import Sheet
 
 TASKS = [Task.REVIEW, Task.ADJUDICATE]
 
@@ -146,7 +146,7 @@ class EntryDetail(APIView):
     def get(self, request: Request, pk: int) -> Response:
         """A record on a form, with its final answers and everyone's work. Admins."""
         entry, user = access.as_admin(request, Entry, pk), access.signed_in(request)
-        chart, sheet = chart_of(entry), Sheet(entry, None)
+        chart, sheet = chart_of(entry), AnswerSheet(entry, None)
         for line in sheet.lines[:1]:
             readings.open_as_admin(user, line.case)
         return Response(

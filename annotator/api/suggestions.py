@@ -67,8 +67,8 @@ class Dismissals(APIView):
         """The sentences rejected for all records. Admins."""
         question = access.as_admin(request, Question, pk)
         audit(access.signed_in(request), question.project_id, "sentences.read", question=question.pk)
-        standing = question.dismissals.filter(restored_at=None).select_related("user")
-        return Response(DismissalSerializer(standing, many=True).data)
+        active = question.dismissals.filter(restored_at=None).select_related("user")
+        return Response(DismissalSerializer(active, many=True).data)
 
 
 class DismissalDetail(APIView):

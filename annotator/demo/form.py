@@ -10,7 +10,7 @@ from annotator.actions.questions import add_questions
 from annotator.demo.cohort import Patient
 from annotator.demo.scripted import Finding, findings_of
 from annotator.models import Form, Missing, Project, Reading, Task, User
-from annotator.queries.sheets import Sheet
+from annotator.queries.answer_sheets import AnswerSheet
 
 TITLE = "Breast cancer registry form"
 READ = 20
@@ -44,7 +44,7 @@ def _answer(reading: Reading, findings: Mapping[str, Finding]) -> None:
     note_ids = dict(reading.entry.document.notes.values_list("key", "pk"))
     values = {variable: finding.value for variable, finding in findings.items()}
     answers = {}
-    for line in Sheet(reading.entry, reading).asked(values):
+    for line in AnswerSheet(reading.entry, reading).asked(values):
         if not (line.assignment and line.is_editable):
             continue
         value, quote = findings[line.question.variable]

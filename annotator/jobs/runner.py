@@ -9,7 +9,7 @@ from annotator.actions import experiments, exports, highlights, jobs, rules, tra
 from annotator.actions.importing import undoing, uploads
 from annotator.celery import RUN_JOB, app
 from annotator.errors import Refusal
-from annotator.jobs.pulse import pulsing, surviving_outage
+from annotator.jobs.periodic import run_periodically, surviving_outage
 from annotator.models import Job
 from annotator.queries.disk import full_disk_behind
 
@@ -43,7 +43,7 @@ def claim_and_run(job_id: int) -> None:
 
 def execute(run: jobs.Run, work: Work) -> None:
     try:
-        with pulsing(run.beat):
+        with run_periodically(run.heartbeat):
             message = work(run)
     except jobs.Stopped:
         run.finish(Job.State.CANCELLED, run.if_cancelled)
@@ -65,7 +65,7 @@ def execute(run: jobs.Run, work: Work) -> None:
         run.finish(Job.State.DONE, message)
 
 
-def execute_here(run: jobs.Run, work: Work) -> None:
+def execute_inline(run: jobs.Run, work: Work) -> None:
     """For the command line, which waits for its job and fails with it."""
     try:
         execute(run, work)

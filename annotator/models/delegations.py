@@ -18,7 +18,7 @@ class Delegation(models.Model):
         MODEL = "model"
         OUTSIDE = "outside"
 
-    STANDING = (State.AUDITING, State.CERTIFIED)
+    ACTIVE = (State.AUDITING, State.CERTIFIED)
 
     question = models.ForeignKey("Question", models.CASCADE, related_name="delegations")
     source_kind = models.CharField(max_length=10, choices=Source)

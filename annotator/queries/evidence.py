@@ -19,6 +19,7 @@ from annotator.models import (
     Underlining,
     User,
 )
+from annotator.queries.answer_sheets import QuestionLine
 from annotator.queries.blinding import unfinished_reviews
 from annotator.queries.charts import Chart, Json
 from annotator.queries.codes import code_list
@@ -26,7 +27,6 @@ from annotator.queries.current_reviews import current_among
 from annotator.queries.dismissals import without_dismissed
 from annotator.queries.keyword_hits import has_keywords, keyword_hits
 from annotator.queries.outside_suggestions import outside_candidates
-from annotator.queries.sheets import Line
 from annotator.queries.suggester_questions import SuggestedQuestions, dismissed_keys
 from annotator.queries.suggestions import Shown, as_shown, suggestions_for
 
@@ -51,7 +51,7 @@ class Evidence(Marks):
     codes: list[Json] = field(default_factory=list)
 
 
-def evidence_for_reader(chart: Chart, lines: Sequence[Line], suggestions: Shown) -> list[Evidence]:
+def evidence_for_reader(chart: Chart, lines: Sequence[QuestionLine], suggestions: Shown) -> list[Evidence]:
     """One for each line. Only an adjudicator sees other people's answers."""
     hits = _hits(chart, lines)
     own = [line.assignment for line in lines if line.assignment]
@@ -64,8 +64,8 @@ def evidence_for_reader(chart: Chart, lines: Sequence[Line], suggestions: Shown)
         is_pass = any(each.task == Task.UNDERLINE for each in mine)
         is_hidden = not mine or (is_pass and not line.question.annotators_see_highlights)
         shown = None if is_hidden else mine[0].highlight
-        judges = [answer.assignment for answer in answers]
-        evidence = _evidence(chart, line.question, shown, hits[line.question.pk], mine, answers, judges)
+        answered_in = [answer.assignment for answer in answers]
+        evidence = _evidence(chart, line.question, shown, hits[line.question.pk], mine, answers, answered_in)
         if line.question.code_system:
             evidence.codes.extend(
                 _codes(line.case, evidence, shown, _own_codes(line), with_reference=is_pass)
@@ -74,7 +74,7 @@ def evidence_for_reader(chart: Chart, lines: Sequence[Line], suggestions: Shown)
     return _with_suggestions(chart, lines, found, suggestions)
 
 
-def evidence_for_admin(chart: Chart, lines: Sequence[Line], user: User) -> list[Evidence]:
+def evidence_for_admin(chart: Chart, lines: Sequence[QuestionLine], user: User) -> list[Evidence]:
     """Until its reviews are in, an admin sees no more of a record than its next reviewer may."""
     hits = _hits(chart, lines)
     everyone = Assignment.objects.filter(case__entry=chart.entry)
@@ -97,9 +97,9 @@ def evidence_for_admin(chart: Chart, lines: Sequence[Line], user: User) -> list[
         authors = list(visible.values())
         evidence = _evidence(chart, line.question, shown, hits[line.question.pk], authors, answers, authors)
         if line.question.code_system:
-            odds = {each["code"]: each["probability"] for each in shown.codes} if shown else {}
+            probabilities = {each["code"]: each["probability"] for each in shown.codes} if shown else {}
             codes = _codes(case, evidence, shown, [], with_reference=True)
-            evidence.codes.extend(each | {"probability": odds.get(each["code"])} for each in codes)
+            evidence.codes.extend(each | {"probability": probabilities.get(each["code"])} for each in codes)
         found.append(evidence)
     shown_for = {
         line.question.variable
@@ -134,7 +134,7 @@ def highlights_of(entry: Entry) -> dict[int, Highlight]:
 
 
 def _with_suggestions(
-    chart: Chart, lines: Sequence[Line], found: Sequence[Evidence], suggestions: Shown
+    chart: Chart, lines: Sequence[QuestionLine], found: Sequence[Evidence], suggestions: Shown
 ) -> list[Evidence]:
     """And without the sentences that were rejected for all records."""
     dismissed, result = dismissed_keys([line.question for line in lines]), []
@@ -168,11 +168,11 @@ def _load_marks(assignments: list[Assignment]) -> None:
     )
 
 
-def _hits(chart: Chart, lines: Sequence[Line]) -> dict[int, list[Json]]:
+def _hits(chart: Chart, lines: Sequence[QuestionLine]) -> dict[int, list[Json]]:
     return keyword_hits([line.question for line in lines], [] if chart.entry.read_in_full else chart.notes)
 
 
-def _others_answers(line: Line) -> list[Review]:
+def _others_answers(line: QuestionLine) -> list[Review]:
     if line.reading is None or line.reading.task != Task.ADJUDICATE:
         return []
     return [answer for answer in current_among(line.reviews) if answer.assignment != line.assignment]
@@ -185,7 +185,7 @@ def _evidence(
     hits: list[Json],
     marked_in: Sequence[Assignment],
     answers: list[Review],
-    judged_in: Sequence[Assignment],
+    verdicts_from: Sequence[Assignment],
 ) -> Evidence:
     shown = {note.pk for note in chart.notes}
     return Evidence(
@@ -197,7 +197,7 @@ def _evidence(
         ignored_hits=[hit for hit in hits if hit["ignored"]],
         has_keywords=has_keywords(question),
         answers=answers,
-        verdicts=[verdict for verdict in _verdicts(judged_in) if verdict["note"] in shown],
+        verdicts=[verdict for verdict in _verdicts(verdicts_from) if verdict["note"] in shown],
     )
 
 
@@ -211,7 +211,7 @@ def _verdicts(assignments: Iterable[Assignment]) -> Iterator[Json]:
                 yield place | {"author": assignment.user.name, "verdict": verdict}
 
 
-def _own_codes(line: Line) -> list[str]:
+def _own_codes(line: QuestionLine) -> list[str]:
     """Those that the person has accepted or rejected, in any answer or in their draft."""
     draft = (line.assignment and line.assignment.draft) or {"value": None, "rejected_codes": []}
     own = [review for review in line.reviews if review.assignment == line.assignment]

@@ -94,7 +94,7 @@ class Rows:
             reviews = self._reviews(ids) if any(_is_final(each) for each in cases.values()) else {}
             covariates = covariates_of(ids) if self._text else {}
             decided = defaultdict(lambda: Decided({}, {}), consequences.of(ids))
-            standings = self._standings(documents, cases, decided)
+            form_statuses = self._form_statuses(documents, cases, decided)
             for pk, document in documents.items():
                 results = {
                     self._variables[case.question].name: self._result(case, reviews.get(case.pk, []))
@@ -103,7 +103,7 @@ class Rows:
                 for name in decided[pk].not_asked.keys() & results.keys():
                     results[name] = results[name]._replace(decided_by=sorted(decided[pk].not_asked[name]))
                 facts = (document.key, document.patient_key, document.index_date, covariates.get(pk, {}))
-                yield study.Record(*facts, standings[pk], results)
+                yield study.Record(*facts, form_statuses[pk], results)
 
     def answers(self) -> Iterator[study.Answer]:
         for documents in self._batches():
@@ -183,14 +183,14 @@ class Rows:
             found[case].append(rest)
         return found
 
-    def _standings(
+    def _form_statuses(
         self,
         documents: Mapping[int, Document],
         cases: Mapping[int, list[_Case]],
         decided: Mapping[int, Decided],
-    ) -> dict[int, dict[str, study.Standing]]:
+    ) -> dict[int, dict[str, study.FormStatus]]:
         form_of = {each.name: form.name for form in self._forms for each in form.variables}
-        behind = {
+        gained_notes = {
             (pk, form_of[self._variables[case.question].name])
             for pk, document in documents.items()
             for case in cases[pk]
@@ -200,16 +200,16 @@ class Rows:
             case__document__in=[pk for pk, document in documents.items() if document.last_withdrawal],
             created_at__lt=F("case__document__last_withdrawal"),
         )
-        shaken = set(opened.values_list("case__document", "case__question__form__name"))
+        lost_notes = set(opened.values_list("case__document", "case__question__form__name"))
         entries = Entry.objects.filter(document__in=list(documents))
         rows = entries.values_list("document", "form__name", "status", "exclusion")
         found = {row[:2]: row[2:] for row in rows}
         return {
             pk: {
-                form.name: study.Standing(
+                form.name: study.FormStatus(
                     *found.get((pk, form.name), (Status.UNREAD, "")),
-                    (pk, form.name) in behind,
-                    (pk, form.name) in shaken,
+                    (pk, form.name) in gained_notes,
+                    (pk, form.name) in lost_notes,
                     sorted(decided[pk].excluded.get(form.name, ())),
                 )
                 for form in self._forms

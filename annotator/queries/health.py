@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotator.models import Job, Worker
 from annotator.queries.disk import free_bytes, is_disk_full
-from annotator.queries.jobs import SILENCE, lacks_worker, live_workers
+from annotator.queries.jobs import HEARTBEAT_TIMEOUT, lacks_worker, live_workers
 
 LONG_WAIT = timedelta(minutes=10)
 
@@ -66,7 +66,7 @@ def _why_stuck(job: Job) -> str:
         return "The database's disk is full"
     if lacks_worker(job):
         return "No worker is running"
-    if job.state == Job.State.RUNNING and job.heartbeat_at < now - SILENCE:
+    if job.state == Job.State.RUNNING and job.heartbeat_at < now - HEARTBEAT_TIMEOUT:
         return "Its worker has gone silent"
     if job.state == Job.State.QUEUED and job.created_at < now - LONG_WAIT:
         return "It has waited over ten minutes"

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from annotator.models import UNSETTLED, WAITING, Form, Missing, Question, Review, Status
-from annotator.queries.delegating.standing import Automatic
-from annotator.queries.status import Standing, deciding, standing
+from annotator.queries.delegating.automatic_answers import Automatic
+from annotator.queries.status import Resolution, deciding, resolve
 from modeling.forms import conditions
 from modeling.forms.answer_types import Value
 from modeling.forms.branching import Branching
@@ -48,7 +48,7 @@ def form_outcome(
     branching, outcomes = Branching(facts), dict[int, Outcome]()
     for question in questions:
         given = reviews.get(question.pk, [])
-        own, asked = standing(question.answer_type, given, needed), branching.asks(question.condition)
+        own, asked = resolve(question.answer_type, given, needed), branching.asks(question.condition)
         if question.retired_at and not (asked and own.status == Status.FINAL):
             asked = False
         if asked and not given and (left := automatic.get(question.pk)):
@@ -78,7 +78,7 @@ def as_fact(question: Question, status: str, value: Value | None) -> str | list[
     return "" if value is None else question.answer_type.raw(value)
 
 
-def _asked(question: Question, own: Standing, given: Sequence[Review]) -> Outcome:
+def _asked(question: Question, own: Resolution, given: Sequence[Review]) -> Outcome:
     if own.value is not None:
         label: bool | None = question.answer_type.is_positive(own.value)
     else:

@@ -7,8 +7,8 @@ from django.db.models import F, QuerySet
 
 from annotator.errors import Refusal
 from annotator.models import AnswerSource, Note, ProposedAnswer
+from annotator.queries.answer_sheets import QuestionLine
 from annotator.queries.charts import Json
-from annotator.queries.sheets import Line
 from modeling.forms.answer_types import AnswerType, Value
 
 NOT_FOUND, NO_QUOTE = "not_found", "no_quote"
@@ -32,7 +32,7 @@ def fits(kind: AnswerType, value: Value | None) -> bool:
         return False
 
 
-def outside_candidates(lines: Sequence[Line], notes: Sequence[Note]) -> dict[str, list[Json]]:
+def outside_candidates(lines: Sequence[QuestionLine], notes: Sequence[Note]) -> dict[str, list[Json]]:
     """By variable. Without the confidence, which would bias a reviewer."""
     questions = {line.case.pk: line.question for line in lines if not line.question.retired_at}
     answers = current_outside_answers().filter(case__in=questions).select_related("answer_source")

@@ -9,7 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
 from annotator.models import UNSETTLED, Assignment, Case, Entry, Form, Project, Question, Status, Task, User
 from annotator.queries import queues
-from annotator.queries.news import News, news_by_question
+from annotator.queries.training_changes import ChangesSinceTraining, changes_by_question
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Learning:
 
     weak_labels: Counter[bool]
     underlined: int
-    news: News | None
+    changes: ChangesSinceTraining | None
 
 
 @dataclass(frozen=True)
@@ -98,9 +98,9 @@ def _learning(questions: Sequence[Question]) -> dict[int, Learning]:
     labels: dict[int, Counter[bool]] = defaultdict(Counter)
     for question, label, count in labelled.values_list("question", "weak_label").annotate(Count("pk")):
         labels[question][bool(label)] = count
-    underlined, news = count_underlined(questions), news_by_question(questions)
+    underlined, changes = count_underlined(questions), changes_by_question(questions)
     return {
-        each.form_id: Learning(labels[each.pk], underlined.get(each.pk, 0), news.get(each.pk))
+        each.form_id: Learning(labels[each.pk], underlined.get(each.pk, 0), changes.get(each.pk))
         for each in questions
     }
 

@@ -61,7 +61,7 @@ def suggested_ranking(form: Form) -> list[Question]:
 
 def may_answer(task: str, user: User, question: Question | None = None) -> Q:
     """A condition on entries. Nobody both reviews and adjudicates a record."""
-    needs_them = Q(Exists(owed(task, user, question).filter(entry=OuterRef("pk"))))
+    needs_them = Q(Exists(cases_to_answer(task, user, question).filter(entry=OuterRef("pk"))))
     own = Reading.objects.filter(entry=OuterRef("pk"), user=user)
     barred = Q(task=task, state=Reading.State.ASIDE)
     if task == Task.REVIEW:
@@ -76,7 +76,7 @@ def not_for_others(user: User) -> Q:
     return Q(sent_to=None) | Q(sent_to=user)
 
 
-def owed(task: str, user: User, question: Question | None = None) -> QuerySet[Case]:
+def cases_to_answer(task: str, user: User, question: Question | None = None) -> QuerySet[Case]:
     """The cases that need the task, and that this person has not answered.
 
     An adjudicator's "unsure" thus leaves the question for another.
@@ -86,9 +86,9 @@ def owed(task: str, user: User, question: Question | None = None) -> QuerySet[Ca
     return cases.filter(question=question) if question else cases
 
 
-def free(form: Form, task: str, user: User, question: Question | None = None) -> QuerySet[Entry]:
+def available(form: Form, task: str, user: User, question: Question | None = None) -> QuerySet[Entry]:
     """Those waiting that nobody else holds."""
-    cases = owed(task, user, question).filter(~taken_by_others(task, user), entry=OuterRef("pk"))
+    cases = cases_to_answer(task, user, question).filter(~taken_by_others(task, user), entry=OuterRef("pk"))
     return waiting(form, task, user, question).filter(Exists(cases))
 
 
@@ -167,8 +167,10 @@ def _finished_before(own: QuerySet[Reading] | QuerySet[Assignment], moment: date
 
 def is_overruled(assignment: Assignment) -> bool:
     """Whether an adjudicator's decision stands above whatever this reviewer now says."""
-    rulings = assignment.case.assignments.filter(task=Task.ADJUDICATE).exclude(finished_at=None)
-    return assignment.task == Task.REVIEW and assignment.case.status == Status.FINAL and rulings.exists()
+    adjudications = assignment.case.assignments.filter(task=Task.ADJUDICATE).exclude(finished_at=None)
+    return (
+        assignment.task == Task.REVIEW and assignment.case.status == Status.FINAL and adjudications.exists()
+    )
 
 
 def _of_task(form: Form, task: str, user: User, question: Question | None) -> QuerySet[Reading]:

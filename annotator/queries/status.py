@@ -9,7 +9,7 @@ from modeling.forms.answer_types import AnswerType, Value
 
 
 @dataclass(frozen=True)
-class Standing:
+class Resolution:
     """Only a final answer has a value. Where it has none, `missing` says why."""
 
     status: Status
@@ -25,40 +25,42 @@ def deciding(reviews: Sequence[Review]) -> list[Review]:
     if len(reviews) < 2:
         return list(reviews)
     current = current_among(reviews)
-    rulings = [review for review in current if review.assignment.task == Task.ADJUDICATE]
-    rulings.sort(key=lambda ruling: (ruling.missing != Missing.UNSURE, _first_given(ruling, reviews)))
-    return rulings[-1:] or sorted(current, key=lambda review: _own(review, reviews)[0].pk)
+    adjudications = [review for review in current if review.assignment.task == Task.ADJUDICATE]
+    adjudications.sort(
+        key=lambda adjudication: (adjudication.missing != Missing.UNSURE, _first_given(adjudication, reviews))
+    )
+    return adjudications[-1:] or sorted(current, key=lambda review: _own(review, reviews)[0].pk)
 
 
-def standing(kind: AnswerType, reviews: Sequence[Review], needed: int) -> Standing:
+def resolve(kind: AnswerType, reviews: Sequence[Review], needed: int) -> Resolution:
     """Once blind reviews have failed to settle a question, only an adjudicator does."""
-    now = _standing(kind, reviews, needed)
+    now = _resolve(kind, reviews, needed)
     if needed > 1 and now.status == Status.FINAL and deciding(reviews)[0].assignment.task == Task.REVIEW:
         in_order = sorted(reviews, key=lambda review: review.pk)
-        history = (_standing(kind, in_order[:count], needed).status for count in range(1, len(in_order)))
+        history = (_resolve(kind, in_order[:count], needed).status for count in range(1, len(in_order)))
         if any(status in UNSETTLED for status in history):
-            return Standing(Status.DISPUTED)
+            return Resolution(Status.DISPUTED)
     return now
 
 
-def _standing(kind: AnswerType, reviews: Sequence[Review], needed: int) -> Standing:
+def _resolve(kind: AnswerType, reviews: Sequence[Review], needed: int) -> Resolution:
     """The required answers must be in, and agree. An adjudicator's or an earlier study's is enough."""
     answers = deciding(reviews)
     if not answers:
-        return Standing(Status.UNREAD)
+        return Resolution(Status.UNREAD)
     first = answers[0].assignment
     if len(answers) < needed and first.task != Task.ADJUDICATE and not first.imported:
-        return Standing(Status.PENDING)
+        return Resolution(Status.PENDING)
     reasons = {answer.missing for answer in answers} - {""}
     if Missing.UNSURE in reasons:
-        return Standing(Status.UNSURE)
+        return Resolution(Status.UNSURE)
     values = [answer.value for answer in answers if not answer.missing]
     if not values:
         # Leaving a question blank does not contradict "not documented".
-        return Standing(Status.FINAL, missing=max(reasons, key=Missing.NOT_DOCUMENTED.__eq__))
+        return Resolution(Status.FINAL, missing=max(reasons, key=Missing.NOT_DOCUMENTED.__eq__))
     settle = kind.vote if needed > 2 else kind.settle
     value = None if reasons and kind.is_compared else settle(values)
-    return Standing(Status.DISPUTED) if value is None else Standing(Status.FINAL, value)
+    return Resolution(Status.DISPUTED) if value is None else Resolution(Status.FINAL, value)
 
 
 def _own(answer: Review, reviews: Iterable[Review]) -> list[Review]:

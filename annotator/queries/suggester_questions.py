@@ -57,8 +57,8 @@ def version_in_use(form: Form) -> SuggesterVersion | None:
 def dismissed_keys(questions: Sequence[Question]) -> defaultdict[int, set[str]]:
     """By question, the keys of the sentences that were rejected for all records."""
     keys = defaultdict(set)
-    standing = DismissedSentence.objects.filter(question__in=questions, restored_at=None)
-    for question, text in standing.values_list("question", "text"):
+    active = DismissedSentence.objects.filter(question__in=questions, restored_at=None)
+    for question, text in active.values_list("question", "text"):
         keys[question].add(suggesting.sentence_key(text))
     return keys
 

@@ -31,7 +31,7 @@ class SignInForm(AuthenticationForm):
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
         except forms.ValidationError:
-            signing_in.note_failure(username)
+            signing_in.record_failed_sign_in(username)
             raise
 
 
@@ -61,7 +61,7 @@ class SignIn(views.LoginView):
     form_class = SignInForm
 
     def form_valid(self, form: Any) -> HttpResponse:
-        signing_in.note_sign_in(form.get_user())
+        signing_in.record_sign_in(form.get_user())
         return super().form_valid(form)
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -108,7 +108,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             auth.login(request, user)
-            signing_in.note_sign_in(user)
+            signing_in.record_sign_in(user)
             own = (
                 [invitation.project] if invitation.project else Project.objects.filter(memberships__user=user)
             )

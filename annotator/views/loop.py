@@ -112,10 +112,10 @@ def _question_plan(overview: Overview, question: Question, learning: Learning, r
 
 
 def _is_worth_training(question: Question, learning: Learning) -> bool:
-    news = learning.news
-    if news is None or question.active_model_id is None:
+    changes = learning.changes
+    if changes is None or question.active_model_id is None:
         return True
-    return news.relabelled or news.answered + news.underlined >= WORTH_RETRAINING
+    return changes.relabelled or changes.answered + changes.underlined >= WORTH_RETRAINING
 
 
 def _common_steps(

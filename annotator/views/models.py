@@ -10,7 +10,7 @@ from annotator.errors import Refusal
 from annotator.models import Job, Question, TrainedModel
 from annotator.queries.agreement import agreements, underliners
 from annotator.queries.examples import count_training
-from annotator.queries.news import news_of
+from annotator.queries.training_changes import changes_since_training
 from annotator.views.coders import coder_context
 from annotator.views.pages import last_job, project_page
 from modeling import highlighting
@@ -33,7 +33,7 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         template,
         question,
-        news=news_of(question),
+        changes=changes_since_training(question),
         versions=versions,
         shown=shown,
         job=last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE),

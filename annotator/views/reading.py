@@ -72,7 +72,7 @@ def own_work(request: HttpRequest, pk: int) -> HttpResponse:
     page = page_of(request, assignments)
     for assignment in page:
         answer = next(iter(assignment.current), None)
-        assignment.said = question.describe(answer.value, answer.missing) if answer else ""
+        assignment.answer_text = question.describe(answer.value, answer.missing) if answer else ""
     return project_page(request, "reading/own_work.html", question, page=page)
 
 

@@ -50,7 +50,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
         audit(User.objects.filter(identity=_identity(claims)).first(), None, "user.sign-in-failed")
         return render(request, "accounts/refused.html", {"reason": refusal}, status=403)
     auth.login(request, user)
-    signing_in.note_sign_in(user, "user.single-sign-on")
+    signing_in.record_sign_in(user, "user.single-sign-on")
     return redirect("projects")
 
 

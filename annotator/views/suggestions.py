@@ -19,8 +19,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     asked = [each for each in state.versions if str(each.version) == request.GET.get("version")]
     shown = asked[0] if asked else state.in_use
     quality = shown.quality if shown else {}
-    standing = DismissedSentence.objects.filter(question__form=form, restored_at=None)
-    if dismissals := list(standing.select_related("question", "user")):
+    active = DismissedSentence.objects.filter(question__form=form, restored_at=None)
+    if dismissals := list(active.select_related("question", "user")):
         audit(access.signed_in(request), form.project_id, "sentences.read", form=form.pk)
     return project_page(
         request,

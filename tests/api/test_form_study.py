@@ -11,7 +11,7 @@ from pytest import approx
 from annotator.actions.archives import archive_bytes
 from annotator.actions.projects import create_project
 from annotator.models import Form, LockedReport, Question, Reading
-from annotator.queries.sheets import Sheet
+from annotator.queries.answer_sheets import AnswerSheet
 from tests.support.forms import QUESTIONS, WITH_HEART_FAILURE, WITHOUT_HEART_FAILURE, FormStudy
 
 CHILD = {"adult": False}
@@ -61,7 +61,7 @@ def adjudicate(study, answers):
 def asked(reading, values):
     """The variables on the person's way through the form, if they give these values."""
     reading = Reading.objects.get(pk=reading["id"])
-    sheet = Sheet(reading.entry, reading)
+    sheet = AnswerSheet(reading.entry, reading)
     open_lines = {line.question.variable for line in sheet.lines if line.is_editable and not line.own}
     on_way = sheet.asked({name: values[name] for name in open_lines})
     return [line.question.variable for line in on_way if line.question.variable in open_lines]

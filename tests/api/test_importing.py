@@ -87,7 +87,7 @@ def test_a_failed_import_leaves_nothing(study):
 def test_an_import_is_hidden_while_it_runs_and_gone_when_cancelled(study, tmp_path):
     before, path = study.export(), tmp_path / "more.csv"
     path.write_bytes(as_csv([row | {"note_id": f"later {row['note_id']}"} for row in cohort(30)]))
-    run, seen = jobs.begin_here(Job.Kind.IMPORT, study.project, None), []
+    run, seen = jobs.begin_inline(Job.Kind.IMPORT, study.project, None), []
 
     def rows():
         yield from read_notes(path, Options())
@@ -150,7 +150,7 @@ def test_a_file_split_in_two_gives_the_same_labels_and_a_whole_one_corrects_them
 def test_the_hidden_rows_of_a_killed_import_are_removed_once_its_job_has_ended(study, tmp_path):
     path = tmp_path / "more.csv"
     path.write_bytes(as_csv([{"patient_id": f"new{number}", "text": "Hidden."} for number in range(7)]))
-    run = jobs.begin_here(Job.Kind.IMPORT, study.project, None)
+    run = jobs.begin_inline(Job.Kind.IMPORT, study.project, None)
     record = Import.objects.create(project=study.project, job=run.job, name="more.csv")
     half_done = staging.Staging(record, run.confirm, Options(), None)
     for row in read_notes(path, Options()):

@@ -14,7 +14,7 @@ from annotator.jobs import runner
 from annotator.jobs.runner import execute
 from annotator.logs import DiscreetFormatter
 from annotator.models import Job
-from annotator.queries.jobs import SILENCE
+from annotator.queries.jobs import HEARTBEAT_TIMEOUT
 from tests.support.cohort import cohort
 
 
@@ -24,7 +24,7 @@ def job(study):
 
 
 def fall_silent():
-    Job.objects.update(heartbeat_at=timezone.now() - SILENCE)
+    Job.objects.update(heartbeat_at=timezone.now() - HEARTBEAT_TIMEOUT)
 
 
 def test_a_job_says_when_no_worker_is_running(study, job):
@@ -102,13 +102,13 @@ def test_the_server_page_names_a_stuck_job(study):
 def test_a_beat_that_waits_for_the_jobs_own_transaction_is_fresh(job):
     run = jobs.claim(job)
 
-    def beat():
+    def heartbeat():
         with closing(connections["default"]):
-            run.beat()
+            run.heartbeat()
 
     with ThreadPoolExecutor(1) as pool, transaction.atomic():
         run.confirm()
-        beating = pool.submit(beat)
+        beating = pool.submit(heartbeat)
         time.sleep(0.3)
         released = timezone.now()
     beating.result()

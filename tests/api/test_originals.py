@@ -43,7 +43,7 @@ def without_id(patient="007", text="As first read.", original=SCAN):
 
 
 def add(study, rows, *options):
-    run = jobs.begin_here(Job.Kind.IMPORT, study.project, None)
+    run = jobs.begin_inline(Job.Kind.IMPORT, study.project, None)
     execute(run, lambda run: import_rows(run, "files", rows, *options))
     return run.job.message
 

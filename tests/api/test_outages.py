@@ -15,7 +15,7 @@ from annotator.jobs.runner import claim_and_run
 from annotator.models import Job
 from annotator.queries import disk
 from annotator.queries.disk import DATABASE_DISK_FULL
-from annotator.queries.jobs import SILENCE
+from annotator.queries.jobs import HEARTBEAT_TIMEOUT
 from tests.support.cohort import as_csv, cohort
 
 
@@ -31,7 +31,7 @@ def test_a_job_is_accepted_while_the_broker_fails_and_announced_later(empty, set
     assert "Waiting for Redis" in empty.admin.get(f"jobs/{job['id']}/")["stage"]
 
     monkeypatch.setattr(app, "send_task", lambda _, arguments: claim_and_run(*arguments))
-    Job.objects.update(heartbeat_at=Job.objects.get().heartbeat_at - SILENCE)
+    Job.objects.update(heartbeat_at=Job.objects.get().heartbeat_at - HEARTBEAT_TIMEOUT)
     jobs.recover()
     assert (Job.objects.get().state, len(empty.records())) == ("done", 24)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from annotator.actions.importing.answer_rows import NewAnswer, insert_answers
 from annotator.actions.importing.problems import Problems
-from annotator.actions.locks import take_turn_to_change
+from annotator.actions.locks import lock_for_change
 from annotator.actions.settling import settle
 from annotator.formats.notes import Answers, Variable
 from annotator.formats.reading.answer_cells import BLANK, NONE_TICKED
@@ -50,7 +50,7 @@ def store_answers(
         questions = list(form.questions.all())
         if answered.isdisjoint(question.variable for question in questions):
             continue
-        take_turn_to_change(form)
+        lock_for_change(form)
         importer, documents = _FormAnswers(form, questions, problems), sorted(rows)
         for first in range(0, len(documents), BATCH):
             new = list(importer.new_answers({pk: rows[pk] for pk in documents[first : first + BATCH]}))
@@ -155,7 +155,7 @@ class _FormAnswers:
             # An empty cell is an answer only to a question that is known to be asked, and open.
             is_empty = given in (BLANK, NONE_TICKED)
             if given and given not in (known, self._imported.get(case.pk)) and (asked or not is_empty):
-                if not (cause := self._objection(case, asked)):
+                if not (cause := self._why_skipped(case, asked)):
                     known = given
                     yield question, given
                     if asked is None:
@@ -174,7 +174,7 @@ class _FormAnswers:
         for cause, variables in left_out.items():
             self._warn(row, record, f"Left out, since {cause}: {', '.join(variables)}.")
 
-    def _objection(self, case: _Case, asked: bool | None) -> str:
+    def _why_skipped(self, case: _Case, asked: bool | None) -> str:
         if case.pk in self._handed_out:
             return "someone here has answered or opened the question for this record"
         if case.pk in self._imported:

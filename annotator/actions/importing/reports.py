@@ -56,7 +56,7 @@ class Reports:
             return
         new = ReportNote(row.note_id, version, line=row.line, file=row.file)
         # This import's own rows are compared at its end, so that their order does not matter.
-        earlier = (note for note in self._standing(row.patient_key, kind, report) if not note.line)
+        earlier = (note for note in self._valid_notes(row.patient_key, kind, report) if not note.line)
         is_late = any(note.version.follows(version) for note in earlier)
         was_withdrawn = not all(version.follows(note.version) for note in alike)
         if is_late or was_withdrawn or self._is_cancelled(row.patient_key, kind, report, new):
@@ -73,7 +73,7 @@ class Reports:
             self._patient(each.patient_key)
         for patient, held in self._patients.items():
             for (kind, report), notes in held.reports.items():
-                latest = _latest(self._standing(patient, kind, report))
+                latest = _latest(self._valid_notes(patient, kind, report))
                 for note in notes:
                     names = [(patient, kind, report), (patient, kind, note.key)]
                     cause = next(filter(None, map(by_name.get, names)), None)
@@ -96,7 +96,7 @@ class Reports:
         else:
             row.metadata = {name: cell for name, cell in row.metadata.items() if name not in Version._fields}
 
-    def _standing(self, patient: str, kind: str, report: str) -> list[ReportNote]:
+    def _valid_notes(self, patient: str, kind: str, report: str) -> list[ReportNote]:
         notes = (note for note in self._patients[patient].reports[kind, report] if not note.is_withdrawn)
         return [note for note in notes if not self._is_cancelled(patient, kind, report, note)]
 

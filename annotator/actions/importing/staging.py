@@ -129,8 +129,8 @@ class Staging:
         kept, new = [], []
         for given in rows:
             row, known = self._matcher.match(given)
-            if objection := self._objection(row, known):
-                self.problems.skip(row, objection, row.document_id)
+            if problem := self._why_skipped(row, known):
+                self.problems.skip(row, problem, row.document_id)
             elif known:
                 kept.append(self._as_known(row, known))
             else:
@@ -145,7 +145,7 @@ class Staging:
         self.problems.store()
         return new
 
-    def _objection(self, row: NoteRow, known: Note | None) -> str | None:
+    def _why_skipped(self, row: NoteRow, known: Note | None) -> str | None:
         patient = self._patients.get(row.document_id, row.patient_key)
         # A record without a patient stands as its own.
         if len({patient, row.patient_key} - {row.document_id}) > 1:

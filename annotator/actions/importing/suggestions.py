@@ -52,7 +52,7 @@ def store_suggestions(run: jobs.Run, record: Import, items: Iterable[object], op
         cause = f" {first.place}: {first.message}" if first else ""
         advice = "" if questions and record.project.documents.exists() else " Import notes and forms first."
         raise Refusal(f"None of the file's suggestions can be used.{cause}{advice}")
-    _reveal(run, record, source, is_named=bool(options.source))
+    _publish(run, record, source, is_named=bool(options.source))
     discard_sources(AnswerSource.objects.filter(file__project=record.project, complete=False))
 
 
@@ -159,15 +159,15 @@ class _Writer:
 
 
 @transaction.atomic
-def _reveal(run: jobs.Run, record: Import, source: AnswerSource, *, is_named: bool) -> None:
+def _publish(run: jobs.Run, record: Import, source: AnswerSource, *, is_named: bool) -> None:
     """It takes the place of the source of that name, unless one has the very same rows."""
     project = record.project
     lock(project)
     run.confirm()
-    standing = project.answer_sources.filter(kind=AnswerSource.Kind.OUTSIDE, complete=True)
-    earlier = standing.filter(name=source.name)
+    active = project.answer_sources.filter(kind=AnswerSource.Kind.OUTSIDE, complete=True)
+    earlier = active.filter(name=source.name)
     # A copy of a file, saved under another name, is no second source.
-    alike = (earlier if is_named or earlier else standing).filter(digest=source.digest)
+    alike = (earlier if is_named or earlier else active).filter(digest=source.digest)
     same = next((each for each in alike if each.answers.count() == record.suggestions_added), None)
     record.replaced = {"named": [], "documents": {}, "notes": {}, "source": (same or source).name}
     if same:

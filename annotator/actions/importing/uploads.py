@@ -15,7 +15,7 @@ from typing import IO, Any
 from django.db import transaction
 
 from annotator.actions import jobs
-from annotator.actions.archives import objection_to_archive
+from annotator.actions.archives import archive_import_problem
 from annotator.actions.audit import audit
 from annotator.actions.files import CHUNK_BYTES, read_chunks, write_chunks
 from annotator.actions.importing.answers import variables_of
@@ -62,7 +62,7 @@ def preview_upload(user: User, upload: Upload, options: notes.Options) -> notes.
     audit(user, upload.project_id, "file.read", upload=upload.pk)
     with _on_disk(upload) as path:
         if is_archive(path):
-            return notes.Preview("A Chartlight archive", problem=objection_to_archive(upload.project))
+            return notes.Preview("A Chartlight archive", problem=archive_import_problem(upload.project))
         preview = notes.preview(path, options, variables_of(upload.project))
     if preview.dictionary:
         preview = with_forms(preview, upload.project, preview.dictionary)

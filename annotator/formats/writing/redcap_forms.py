@@ -115,8 +115,8 @@ class _Records:
         for form in self._forms:
             for variable in self._shown(form):
                 cells += self._cells(record, variable)
-            standing = record.forms[form.name]
-            cells.append(redcap.completion(standing.status, standing.note_withdrawn))
+            form_status = record.forms[form.name]
+            cells.append(redcap.completion(form_status.status, form_status.note_withdrawn))
         return cells
 
     def _shown(self, form: Form) -> Iterator[Variable]:

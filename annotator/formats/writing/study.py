@@ -59,7 +59,7 @@ class Form:
     """Whether it is one yes/no or coding question made here, for which formats keep the layout of 0.1."""
 
 
-class Standing(NamedTuple):
+class FormStatus(NamedTuple):
     """How far a record has come on a form."""
 
     status: str
@@ -86,7 +86,7 @@ class Record(NamedTuple):
     patient: str
     index_date: datetime.date | None
     covariates: Mapping[str, str]  # By name in lower case.
-    forms: Mapping[str, Standing]
+    forms: Mapping[str, FormStatus]
     results: Mapping[str, Result]
 
 

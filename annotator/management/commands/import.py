@@ -20,7 +20,7 @@ from annotator.formats import notes
 from annotator.formats.archive import is_archive
 from annotator.formats.cells import storable
 from annotator.formats.reading.options import CHOOSE_TEXT
-from annotator.jobs.runner import execute_here
+from annotator.jobs.runner import execute_inline
 from annotator.management.base import PlainCommand
 from annotator.management.database import migrate
 from annotator.models import ImportProblem, Job, Project, Question
@@ -125,9 +125,9 @@ class Command(PlainCommand):
     def _import(
         self, project: Project, question: Question | None, path: Path, options: notes.Options
     ) -> None:
-        run = jobs.begin_here(Job.Kind.IMPORT, project, question)
+        run = jobs.begin_inline(Job.Kind.IMPORT, project, question)
         with _about(path):
-            execute_here(run, lambda run: import_file(run, storable(path.resolve().name), path, options))
+            execute_inline(run, lambda run: import_file(run, storable(path.resolve().name), path, options))
         problems = ImportProblem.objects.filter(source__job=run.job)
         # All that a dictionary's forms leave out is listed.
         list_all = project.imports.filter(job=run.job, replaced__has_key="forms").exists()

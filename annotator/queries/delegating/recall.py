@@ -22,10 +22,10 @@ class Positives(NamedTuple):
 def positives_of(question: Question) -> Positives:
     found, missed = question.cases.filter(label=True).count(), []
     for delegation in question.delegations.filter(state=Delegation.State.CERTIFIED):
-        standing = delegation.answers.filter(case__delegation=delegation)
+        active = delegation.answers.filter(case__delegation=delegation)
         for index, (group, result) in enumerate(zip(delegation.groups, delegation.results, strict=True)):
             if group["is_negative"]:
                 missed.append(result["missed_at_most"])
             else:
-                found += max(0, standing.filter(group=index).count() - result["wrong_at_most"])
+                found += max(0, active.filter(group=index).count() - result["wrong_at_most"])
     return Positives(found, sum(missed) if missed else None)

@@ -102,8 +102,8 @@ class Answers:
 
 def countable(question: Question) -> QuerySet[Case]:
     """That a reviewer was asked a question can give away their blind answer to an earlier one."""
-    is_telling = not (question.form.only_question or question.is_asked_of_all)
-    return question.cases.exclude(status__in=WAITING) if is_telling else question.cases.all()
+    reveals_answers = not (question.form.only_question or question.is_asked_of_all)
+    return question.cases.exclude(status__in=WAITING) if reveals_answers else question.cases.all()
 
 
 def pace_of(readings: list[tuple[float, Any]], *, left: float) -> Pace | None:

@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from annotator.models import Form, Missing, Question, Reading, Review, Task
 from annotator.queries.facts import names_in
 from annotator.queries.study.answers import as_given
-from annotator.queries.study.form_flow import readings_here
+from annotator.queries.study.form_flow import readings_by_people
 from modeling.forms.answer_types import Given
 from modeling.forms.branching import Branching
 from modeling.statistics.agreement import Agreement, agreement
@@ -41,7 +41,7 @@ class BlindReviews:
         self._readings = Reading.objects.filter(entry__in=entries, task=Task.REVIEW)
         self._needed = dict(entries.values_list("pk", "reviews_needed"))
         self._finished: dict[int, dict[int, datetime]] = defaultdict(dict)
-        by_people = readings_here().filter(entry__in=entries, finished_at__isnull=False)
+        by_people = readings_by_people().filter(entry__in=entries, finished_at__isnull=False)
         for entry, user, at in by_people.order_by("finished_at").values_list("entry", "user", "finished_at"):
             if at and len(self._finished[entry]) < self._needed.get(entry, 0):
                 self._finished[entry][user] = at

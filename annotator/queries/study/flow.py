@@ -78,7 +78,7 @@ def flow_of(question: Question) -> Flow:
         notes=notes.count(),
         several_reviews=question.asked_cases.filter(read, Exists(several)).count(),
         adjudicated=question.cases.filter(
-            Exists(rulings().filter(case=OuterRef("pk"))), status=Status.FINAL
+            Exists(adjudications().filter(case=OuterRef("pk"))), status=Status.FINAL
         ).count(),
         new_notes=gained_notes(form, question.cases.all()),
         lost_notes=lost_notes(form, question.cases.all()),
@@ -119,7 +119,7 @@ def lost_notes(form: Form, cases: QuerySet[Case]) -> int:
     return shrunk.values("document").distinct().count()
 
 
-def rulings() -> QuerySet[Assignment]:
+def adjudications() -> QuerySet[Assignment]:
     """An adjudicator who ends on "unsure" has settled nothing."""
     decision = current_reviews().filter(assignment=OuterRef("pk")).exclude(missing=Missing.UNSURE)
     return Assignment.objects.filter(Exists(decision), task=Task.ADJUDICATE)

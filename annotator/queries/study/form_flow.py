@@ -33,7 +33,7 @@ from annotator.models import (
 )
 from annotator.queries.delegating.consequences import count_excluded
 from annotator.queries.study.automatic import audited_entries
-from annotator.queries.study.flow import erased_from, gained_notes, lost_notes, rulings
+from annotator.queries.study.flow import adjudications, erased_from, gained_notes, lost_notes
 
 _OTHER_STEPS = (
     *("undecided", "complete_adjudicated", "only_imported", "sent", "sampled"),
@@ -149,7 +149,7 @@ def answered_by_question(form: Form, questions: Sequence[Question]) -> dict[int,
         counts[question][_stage(status, final="without_value" if missing else "with_value")] += n
     settled = {"case__status": Status.FINAL, "reading__entry__form": form}
     adjudicated = dict(
-        rulings().filter(**settled).values_list("case__question").annotate(Count("case", distinct=True))
+        adjudications().filter(**settled).values_list("case__question").annotate(Count("case", distinct=True))
     )
     imports = Assignment.objects.filter(imported=True, task=Task.REVIEW, **settled)
     imported = dict(imports.values_list("case__question").annotate(Count("case", distinct=True)))
@@ -171,7 +171,7 @@ def answered_by_question(form: Form, questions: Sequence[Question]) -> dict[int,
     }
 
 
-def readings_here() -> QuerySet[Reading]:
+def readings_by_people() -> QuerySet[Reading]:
     """Reviews in which a person answered something, as an import makes readings too."""
     answered = Assignment.objects.filter(reading=OuterRef("pk"), imported=False, finished_at__isnull=False)
     return Reading.objects.filter(Exists(answered), task=Task.REVIEW)
@@ -202,7 +202,7 @@ def _steps(form: Form, questions: Sequence[Question]) -> tuple[Counter[str], Cou
     cases = Case.objects.filter(document=OuterRef("document"))
     excluding = [question for question in questions if question.exclusions]
     with_samples = Question.objects.filter(form=form, samples__isnull=False).distinct()
-    readers = readings_here().filter(entry=OuterRef("pk")).values("entry").annotate(n=Count("pk"))
+    readers = readings_by_people().filter(entry=OuterRef("pk")).values("entry").annotate(n=Count("pk"))
     audited = set(audited_entries(form).values_list("case__entry", flat=True))
     rows = _answered(form).values(
         "pk",
@@ -214,7 +214,9 @@ def _steps(form: Form, questions: Sequence[Question]) -> tuple[Counter[str], Cou
         readers=Coalesce(Subquery(readers.values("n")), 0),
         is_undecided=Exists(cases.filter(question__in=excluding, status__in=[*WAITING, *UNSETTLED])),
         is_sampled=Exists(cases.filter(question__in=list(with_samples), sample__isnull=False)),
-        is_adjudicated=Exists(rulings().filter(reading__entry=OuterRef("pk"), case__status=Status.FINAL)),
+        is_adjudicated=Exists(
+            adjudications().filter(reading__entry=OuterRef("pk"), case__status=Status.FINAL)
+        ),
     )
     steps, reasons = Counter[str](), Counter[str]()
     for row in rows.iterator():

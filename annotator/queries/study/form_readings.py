@@ -8,7 +8,7 @@ from django.db.models import Exists, F, Min, OuterRef
 from annotator.models import WAITING, Assignment, Form, Question, Task
 from annotator.queries.current_reviews import current_reviews
 from annotator.queries.study.answers import Pace, pace_of
-from annotator.queries.study.form_flow import FormFlow, readings_here
+from annotator.queries.study.form_flow import FormFlow, readings_by_people
 from modeling.statistics.trial import Trial, TrialRecord, trial
 
 
@@ -18,7 +18,7 @@ class Readings:
     def __init__(self, form: Form) -> None:
         self._form = form
         shown = Assignment.objects.filter(reading=OuterRef("pk"), highlight__isnull=False)
-        readings = readings_here().filter(entry__form=form).order_by("pk")
+        readings = readings_by_people().filter(entry__form=form).order_by("pk")
         self._rows = list(
             readings.values(
                 "pk",

@@ -48,12 +48,12 @@ class FormStudy:
 def form_figures(form: Form, *, with_tries: bool = True) -> Figures:
     """A `FormStudy` as plain data: the one kept at the lock, or else today's. Tries' estimates take long."""
     kept = form.reports.filter(question=None).first()
-    figures = kept.figures if kept else form_figures_to_keep(form, with_tries=with_tries)
+    figures = kept.figures if kept else compute_form_figures(form, with_tries=with_tries)
     figures["erased_after_lock"]["counted"] = kept.records_erased if kept else 0
     return figures
 
 
-def form_figures_to_keep(form: Form, *, with_tries: bool = True) -> Figures:
+def compute_form_figures(form: Form, *, with_tries: bool = True) -> Figures:
     questions = list(form.questions.all())
     flow, answered = form_flow(form, questions), answered_by_question(form, questions)
     readings, blind = Readings(form), BlindReviews(form, questions)

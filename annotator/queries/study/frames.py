@@ -26,7 +26,7 @@ def can_be_sampled(question: Question) -> bool:
     return question.answer_type.is_screening and question.is_asked_of_all
 
 
-def unhanded(question: Question) -> QuerySet[Case]:
+def never_handed_out(question: Question) -> QuerySet[Case]:
     """Those that an admin has sent are among them, so a sample speaks for every unread record."""
     return question.cases.filter(entry__handed_at=None, sample=None, status=Status.UNREAD)
 
@@ -44,7 +44,9 @@ def smallest_sample(stratum_sizes: Iterable[int]) -> int:
 def strata_for(question: Question, kind: str) -> dict[str, list[int]]:
     """The frame's ids. An audit has one stratum."""
     strata = defaultdict(list)
-    for pk, weak, score in unhanded(question).order_by("document").values_list("pk", "weak_label", "score"):
+    for pk, weak, score in (
+        never_handed_out(question).order_by("document").values_list("pk", "weak_label", "score")
+    ):
         model = "" if score is None else f", model {'yes' if score > CALLED_POSITIVE else 'no'}"
         strata[
             "Unread" if kind == Sample.Kind.AUDIT else f"Weak label {'yes' if weak else 'no'}{model}"

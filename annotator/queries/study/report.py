@@ -50,14 +50,14 @@ class Study:
 def figures_of(question: Question) -> Figures:
     """A `Study` as plain data: the one kept at the lock, or else today's."""
     kept = LockedReport.objects.filter(question=question).first()
-    figures = kept.figures if kept else figures_to_keep(question)
+    figures = kept.figures if kept else compute_figures(question)
     figures["erased_after_lock"]["counted"] = kept.records_erased if kept else 0
     if stopping := figures["stopping"]:
         stopping["labels"] = [digit == "1" for digit in stopping["labels"]]
     return figures
 
 
-def figures_to_keep(question: Question) -> Figures:
+def compute_figures(question: Question) -> Figures:
     """The labels, the only part that grows with the cohort, take one character each."""
     study = _study(question)
     figures = asdict(study)

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from annotator.models import Delegation, Question, Sample, Status
 from annotator.queries.study.automatic import audited_entries
-from annotator.queries.study.frames import begun_before, smallest_sample, unhanded
+from annotator.queries.study.frames import begun_before, never_handed_out, smallest_sample
 from modeling.statistics import stopping
 
 ALLOWANCES = (0, 1, 2)
@@ -73,8 +73,8 @@ def stopping_of(question: Question, reading_order: list[int]) -> Stopping:
     audits = [
         _audit(sample, n) for n, sample in enumerate(question.samples.filter(kind=Sample.Kind.AUDIT), 1)
     ]
-    is_delegated = question.delegations.filter(state__in=Delegation.STANDING).exists()
-    found, frame = sum(labels), 0 if is_delegated else unhanded(question).count()
+    is_delegated = question.delegations.filter(state__in=Delegation.ACTIVE).exists()
+    found, frame = sum(labels), 0 if is_delegated else never_handed_out(question).count()
     return Stopping(
         target=target,
         labels=labels,

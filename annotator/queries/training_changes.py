@@ -10,19 +10,19 @@ from annotator.models import Assignment, Case, Import, LabelRule, Question, Revi
 
 
 @dataclass(frozen=True)
-class News:
+class ChangesSinceTraining:
     answered: int
     underlined: int
     notes: int
     relabelled: bool
 
 
-def news_of(question: Question) -> News | None:
+def changes_since_training(question: Question) -> ChangesSinceTraining | None:
     """None before the first training."""
-    return news_by_question([question]).get(question.pk)
+    return changes_by_question([question]).get(question.pk)
 
 
-def news_by_question(questions: Collection[Question]) -> dict[int, News]:
+def changes_by_question(questions: Collection[Question]) -> dict[int, ChangesSinceTraining]:
     """Of those that have been trained, which are all of one project."""
     versions = TrainedModel.objects.filter(question__in=questions).order_by("version")
     since = dict(versions.values_list("question", "learned_until"))
@@ -42,7 +42,7 @@ def news_by_question(questions: Collection[Question]) -> dict[int, News]:
     rules = LabelRule.objects.filter(pk__in=[each.label_rule_id for each in questions])
     labelled = dict(rules.values_list("question", "created_at"))
     return {
-        pk: News(
+        pk: ChangesSinceTraining(
             answered=answered.get(pk, 0),
             underlined=underlined.get(pk, 0),
             notes=sum(notes for at, notes in added if at > moment),

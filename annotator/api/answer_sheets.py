@@ -8,9 +8,9 @@ from rest_framework import serializers
 from annotator.api.charts import DraftSerializer, EvidenceSerializer, GuidelineSerializer, TextSerializer
 from annotator.api.parsing import Count, Number
 from annotator.models import GIVEN_REASONS, Guideline, Missing, Question, Status
+from annotator.queries.answer_sheets import AnswerSheet
 from annotator.queries.charts import Chart
 from annotator.queries.evidence import Evidence
-from annotator.queries.sheets import Sheet
 from modeling.forms import conditions
 
 
@@ -81,7 +81,7 @@ class SheetSerializer(serializers.Serializer):
     lines = LineSerializer(many=True, help_text="One for each question, in order.")
 
 
-def sheet_of(chart: Chart, sheet: Sheet, evidence: Sequence[Evidence]) -> dict[str, Any]:
+def sheet_of(chart: Chart, sheet: AnswerSheet, evidence: Sequence[Evidence]) -> dict[str, Any]:
     versions = Guideline.objects.filter(question__form=chart.entry.form_id).order_by("version")
     guidelines = {guideline.question_id: guideline for guideline in versions}
     lines = [
@@ -94,7 +94,7 @@ def sheet_of(chart: Chart, sheet: Sheet, evidence: Sequence[Evidence]) -> dict[s
             "answer": line.own,
             "draft": line.assignment and line.assignment.draft,
             "settled": line.settled,
-            "result": None if sheet.reading else line.standing if line.case.delegation_id else line.case,
+            "result": None if sheet.reading else line.resolution if line.case.delegation_id else line.case,
             "evidence": shown,
         }
         for line, shown in zip(sheet.lines, evidence, strict=True)

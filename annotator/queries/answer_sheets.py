@@ -20,19 +20,19 @@ from annotator.models import (
 from annotator.queries.current_reviews import current_among
 from annotator.queries.facts import OutsideFacts
 from annotator.queries.outcomes import as_fact
-from annotator.queries.status import Standing, standing
+from annotator.queries.status import Resolution, resolve
 from modeling.forms import conditions
 from modeling.forms.answer_types import Value
 from modeling.forms.branching import Branching
 
 
 @dataclass(frozen=True)
-class Line:
-    """One question of a sheet. `standing` is that of its own answers, whether or not it is asked."""
+class QuestionLine:
+    """One question of a sheet. `resolution` is that of its own answers, whether or not it is asked."""
 
     case: Case
     reviews: list[Review]
-    standing: Standing
+    resolution: Resolution
     reading: Reading | None
     assignment: Assignment | None
 
@@ -52,8 +52,8 @@ class Line:
         if self.reading is None or self.question.retired_at:
             return False
         if self.reading.task == Task.REVIEW:
-            return self.standing.status in WAITING
-        return self.standing.status != Status.FINAL and self.case.status not in UNANSWERED
+            return self.resolution.status in WAITING
+        return self.resolution.status != Status.FINAL and self.case.status not in UNANSWERED
 
     @property
     def is_editable(self) -> bool:
@@ -63,19 +63,19 @@ class Line:
         return bool(self.own) or self.needs_task or self.reading.finished_at is None
 
     @property
-    def settled(self) -> Standing | None:
+    def settled(self) -> Resolution | None:
         """The final or automatic answer, where it is not this person's and cannot sway one that they owe."""
-        if self.standing.status == Status.AUTOMATIC:
-            return None if self.is_editable else self.standing
-        if self.standing.status != Status.FINAL:
+        if self.resolution.status == Status.AUTOMATIC:
+            return None if self.is_editable else self.resolution
+        if self.resolution.status != Status.FINAL:
             return None
         if own := self.own:
-            is_theirs = (own.value, own.missing) == (self.standing.value, self.standing.missing)
-            return None if is_theirs else self.standing
-        return None if self.is_editable else self.standing
+            is_theirs = (own.value, own.missing) == (self.resolution.value, self.resolution.missing)
+            return None if is_theirs else self.resolution
+        return None if self.is_editable else self.resolution
 
 
-class Sheet:
+class AnswerSheet:
     def __init__(self, entry: Entry, reading: Reading | None) -> None:
         """Without a reading, nothing can be answered."""
         questions = list(entry.form.questions.select_related("label_rule"))
@@ -84,7 +84,7 @@ class Sheet:
         reviews = defaultdict(list)
         for review in Review.objects.filter(assignment__case__entry=entry).select_related("assignment__user"):
             reviews[review.assignment.case_id].append(review)
-        self.entry, self.reading, self.lines = entry, reading, list[Line]()
+        self.entry, self.reading, self.lines = entry, reading, list[QuestionLine]()
         self.facts: conditions.Facts = OutsideFacts(entry.form, questions).of([entry.document_id])[
             entry.document_id
         ]
@@ -93,13 +93,13 @@ class Sheet:
             case.question, case.entry, case.document = question, entry, entry.document
             if assignment := assignments.get(case.pk):
                 assignment.case = case
-            own = standing(question.answer_type, reviews[case.pk], entry.reviews_needed)
+            own = resolve(question.answer_type, reviews[case.pk], entry.reviews_needed)
             if case.status == Status.AUTOMATIC:
                 missing = Missing.of_automatic(case.automatic_value)
-                own = Standing(Status.AUTOMATIC, case.automatic_value, missing)
-            self.lines.append(Line(case, reviews[case.pk], own, reading, assignment))
+                own = Resolution(Status.AUTOMATIC, case.automatic_value, missing)
+            self.lines.append(QuestionLine(case, reviews[case.pk], own, reading, assignment))
 
-    def asked(self, changes: Mapping[str, Value | None]) -> Iterator[Line]:
+    def asked(self, changes: Mapping[str, Value | None]) -> Iterator[QuestionLine]:
         """The questions on this person's way through the form, given their new values by variable.
 
         The browser follows the same rule: a new value counts first, then a settled one, then their own.
@@ -112,17 +112,17 @@ class Sheet:
             known = _fact(line, changes) if asked else None if asked is None else ""
             branching.record(question.variable, known, question.exclusions)
 
-    def line_of(self, case_id: int) -> Line:
+    def line_of(self, case_id: int) -> QuestionLine:
         return next(line for line in self.lines if line.case.pk == case_id)
 
     def unassigned(self) -> list[Case]:
         return [line.case for line in self.lines if line.needs_task and not line.assignment]
 
-    def unanswered(self) -> list[Line]:
+    def unanswered(self) -> list[QuestionLine]:
         return [line for line in self.asked({}) if not line.own and (line.is_editable or line.needs_task)]
 
 
-def _fact(line: Line, changes: Mapping[str, Value | None]) -> str | list[str] | None:
+def _fact(line: QuestionLine, changes: Mapping[str, Value | None]) -> str | list[str] | None:
     question = line.question
     if question.variable in changes:
         return as_fact(question, Status.FINAL, changes[question.variable])
