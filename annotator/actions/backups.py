@@ -19,7 +19,7 @@ APP = "annotator"
 # What is only passing through.
 LEFT_OUT = {"job", "worker", "upload", "uploadchunk", "export", "exportchunk", "signinattempt"}
 # What can be worked out again.
-LEFT_OUT |= {"cachedsuggestions", "relearning", "sentencevectors"}
+LEFT_OUT |= {"cachedsuggestions", "relearning", "sentencevectors", "indexedrecord"}
 
 
 def back_up(file: IO[bytes]) -> None:

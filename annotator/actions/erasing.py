@@ -11,6 +11,7 @@ from annotator.actions.audit import audit
 from annotator.actions.locks import lock
 from annotator.actions.originals import chunks_in_batches
 from annotator.actions.reports import disclose_erasure
+from annotator.actions.search_index import unindex
 from annotator.errors import Refusal
 from annotator.models import Case, Document, Erasure, ImportProblem, Job, OriginalFile, Project, User
 
@@ -23,7 +24,7 @@ def erased_digests(project: Project) -> set[str]:
 
 def erase_patient(user: User, project: Project, *, patient: str) -> Erasure:
     with transaction.atomic():
-        _take_over(project)
+        _lock_project(project)
         documents = project.documents.filter(patient_key=patient)
         keys = dict(documents.values_list("pk", "key"))
         if not keys:
@@ -32,6 +33,7 @@ def erase_patient(user: User, project: Project, *, patient: str) -> Erasure:
         case_ids = list(cases.values_list("pk", flat=True))
         disclose_erasure(project, cases)
         _forget_in_imports(project, documents, {patient, *keys.values()})
+        unindex(documents)
         documents.delete()
         # Any of them may hold the patient.
         project.uploads.all().delete()
@@ -39,7 +41,7 @@ def erase_patient(user: User, project: Project, *, patient: str) -> Erasure:
         digests = sorted({patient_digest(patient), *map(record_digest, keys.values())})
         erasure = project.erasures.create(digests=digests, records=len(keys))
         audit(user, project.pk, "patient.erase", records=case_ids)
-    _overwrite_log()
+    _truncate_wal()
     return erasure
 
 
@@ -56,7 +58,7 @@ def delete_project(user: User, project: Project, *, name: str) -> None:
     if name != project.name.strip():
         raise Refusal("That is not the project's name, so nothing was deleted.")
     with transaction.atomic():
-        _take_over(project)
+        _lock_project(project)
         project.memberships.all().delete()
         project.invitations.all().delete()
         project.questions.update(retrain_after=None)
@@ -81,14 +83,15 @@ def purge_deleted_projects(seconds: float = 2) -> None:
             if time.monotonic() > deadline:
                 return
         while ids := list(project.documents.values_list("pk", flat=True)[:PURGE_BATCH]):
+            unindex(Document.objects.filter(pk__in=ids))
             Document.objects.filter(pk__in=ids).delete()
             if time.monotonic() > deadline:
                 return
         project.delete()
-        _overwrite_log()
+        _truncate_wal()
 
 
-def _take_over(project: Project) -> None:
+def _lock_project(project: Project) -> None:
     for row in (project, *project.forms.all()):
         lock(row)
     if project.jobs.filter(state__in=Job.UNFINISHED).exists():
@@ -109,7 +112,7 @@ def _forget_in_imports(project: Project, documents: QuerySet[Document], keys: se
         record.save(update_fields=["replaced"])
 
 
-def _overwrite_log() -> None:
+def _truncate_wal() -> None:
     """SQLite's write-ahead log holds old pages until it is emptied."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,14 +1,17 @@
 """Proposing an answer for every record that never mentions some terms."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.actions import jobs
 from annotator.actions.audit import audit
-from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.locks import lock, lock_for_change
 from annotator.errors import Refusal, concerning
 from annotator.models import AnswerSource, Job, ProposedAnswer, Question, User
-from annotator.queries.scope import ids_of, with_notes
+from annotator.queries.scope import ids_of
+from annotator.queries.search_index import matching_cases
 from modeling.forms.answer_types import Value
 from modeling.text import query
 
@@ -33,26 +36,21 @@ def start_rule(
 
 def run_rule(run: jobs.Run) -> str:
     question, given = Question.objects.get(jobs=run.job), run.job.arguments
-    terms, value, ids = (
-        query.parse(given["terms"]),
-        _value(question, given["means"]),
-        ids_of(question.cases.all()),
+    terms, value = query.parse(given["terms"]), _value(question, given["means"])
+    # Counted before the search, so that no answer claims to rest on notes that came after it.
+    note_counts = dict(question.cases.values_list("pk", "document__note_count"))
+    progress = partial(run.progress, "Searching records")
+    progress(0, 0)
+    matches = matching_cases(
+        question, question.cases.all(), terms, progress, ignore_context=given["ignore_context"]
     )
-    silent, done = {}, 0
-    for batch in with_notes(question, ids):
-        run.progress("Searching records", done, len(ids))
-        done += len(batch)
-        for case, notes in batch:
-            if not terms.search(
-                [note.text for note in notes], ignore_context=given["ignore_context"]
-            ).matched:
-                silent[case.pk] = case.document.note_count
+    silent = {pk: count for pk, count in note_counts.items() if matches.get(pk) is False}
     mention = "mention, other than negated or in family," if given["ignore_context"] else "mention"
     meaning = "Not documented" if value is None else question.answer_type.display(value)
     name = f"the rule that no {mention} of {' '.join(given['terms'].split())} means “{meaning}”"
     with transaction.atomic():
         lock(question.project)
-        take_turn_to_change(question.form)
+        lock_for_change(question.form)
         run.confirm()
         AnswerSource.objects.filter(pk__in=list(_rules_of(question).filter(name=name))).delete()
         if silent:
@@ -65,7 +63,7 @@ def run_rule(run: jobs.Run) -> str:
                 if pk in silent
             )
             ProposedAnswer.objects.bulk_create(answers, batch_size=2000)
-    return f"{len(silent):,} of {len(ids):,} records have no such mention."
+    return f"{len(silent):,} of {len(note_counts):,} records have no such mention."
 
 
 @transaction.atomic

@@ -1,5 +1,7 @@
 """Giving records their weak labels."""
 
+from functools import partial
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -10,7 +12,9 @@ from annotator.actions.entries import rank
 from annotator.actions.locks import lock
 from annotator.models import Case, Job, LabelRule, Question, User
 from annotator.queries.scope import ids_of, with_notes
+from annotator.queries.search_index import matching_cases
 from annotator.queries.weak_labels import Estimate, estimate, judge_for, reads_text
+from modeling.text import query
 
 Labels = dict[bool | None, list[int]]
 
@@ -61,10 +65,17 @@ def relabel(run: jobs.Run, question: Question, cases: QuerySet[Case]) -> None:
 
 
 def _judge(run: jobs.Run, rule: LabelRule, cases: QuerySet[Case]) -> Labels:
-    judge, ids = judge_for(rule), ids_of(cases)
     labels: Labels = {True: [], False: [], None: []}
-    for batch in with_notes(rule.question, ids, text=reads_text(rule)):
-        run.progress("Labelling records", sum(map(len, labels.values())), len(ids))
+    progress = partial(run.progress, "Labelling records")
+    if reads_text(rule):
+        progress(0, 0)
+        matches = matching_cases(rule.question, cases, query.parse(rule.pattern), progress, **rule.ignored)
+        for pk, matched in matches.items():
+            labels[matched].append(pk)
+        return labels
+    judge, ids = judge_for(rule), ids_of(cases)
+    for batch in with_notes(rule.question, ids, text=False):
+        progress(sum(map(len, labels.values())), len(ids))
         for case, notes in batch:
             labels[judge(case, notes).label].append(case.pk)
     return labels

@@ -21,11 +21,11 @@ from annotator.api.charts import ChartSerializer
 from annotator.api.parsing import Count, valid
 from annotator.api.weak_labels import ExcerptSerializer
 from annotator.models import Case, Question
+from annotator.queries.answer_sheets import AnswerSheet
 from annotator.queries.charts import chart_of
 from annotator.queries.delegating.tries import automatic_answer, certified_tries
 from annotator.queries.evidence import evidence_for_admin
 from annotator.queries.records import FILTER_NAMES, list_records
-from annotator.queries.sheets import Sheet
 
 
 class Pages(PageNumberPagination):
@@ -98,6 +98,8 @@ class FindingsSerializer(serializers.Serializer):
     found = FoundSerializer(many=True)
     searched = serializers.IntegerField()
     records = serializers.IntegerField(help_text="The search is complete when `searched` reaches this.")
+    at_least = serializers.IntegerField(help_text="How many records from `start` on are known to match.")
+    at_most = serializers.IntegerField(help_text="How many may. The count is exact if the two are equal.")
 
 
 @extend_schema(parameters=[RecordFilterSerializer])
@@ -120,7 +122,7 @@ class Records(ListAPIView):
 class Search(APIView):
     @extend_schema(request=SearchSerializer, responses=FindingsSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Find records, a part of the cohort at a time. A POST keeps the words out of logs. Admins."""
+        """Count the matching records, and list up to 50. A POST keeps the words out of logs. Admins."""
         question = access.as_admin(request, Question, pk)
         findings = search_question(
             access.signed_in(request), question, **valid(SearchSerializer, request.data)
@@ -136,5 +138,5 @@ class RecordDetail(APIView):
         user = access.signed_in(request)
         readings.open_as_admin(user, case)
         chart = chart_of(case.entry)
-        [evidence] = evidence_for_admin(chart, [Sheet(case.entry, None).line_of(case.pk)], user)
+        [evidence] = evidence_for_admin(chart, [AnswerSheet(case.entry, None).line_of(case.pk)], user)
         return Response(ChartSerializer(vars(chart) | vars(evidence)).data)

@@ -34,7 +34,9 @@ class EstimateSerializer(serializers.Serializer):
     sampled = serializers.IntegerField(help_text="How many of them were tried, chosen at random.")
     positives = serializers.IntegerField(help_text="In the sample.")
     unlabelled = serializers.IntegerField(help_text="In the sample.")
-    expected_positives = serializers.IntegerField(help_text="In all records.")
+    expected_positives = serializers.IntegerField(help_text="In all records. Exact if all were sampled.")
+    at_least = serializers.IntegerField(help_text="How many of all records are known to be positive.")
+    at_most = serializers.IntegerField(help_text="How many may be.")
     examples = ExcerptSerializer(many=True)
     ignored = ExcerptSerializer(many=True, help_text="Mentions that did not count.")
     common_codes = serializers.ListField(child=serializers.CharField(), help_text="In the sample.")
@@ -48,7 +50,7 @@ def _rule(request: Request, pk: int) -> LabelRule:
 class WeakLabelPreview(APIView):
     @extend_schema(request=LabelRuleSerializer, responses=EstimateSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Example hits and an estimated count, without saving. Admins."""
+        """Example hits and a count, without saving. Admins."""
         estimate = weak_labels.preview_rule(access.signed_in(request), _rule(request, pk))
         return Response(EstimateSerializer(estimate).data)
 

@@ -11,12 +11,13 @@ from annotator.actions import jobs
 from annotator.actions.delegations import conclude_audits
 from annotator.actions.erasing import purge_deleted_projects
 from annotator.actions.files import discard_old_files
-from annotator.actions.highlights import join_highlighting
+from annotator.actions.highlight_scheduling import join_highlighting
 from annotator.actions.importing.imports import discard_abandoned
 from annotator.actions.relearning.watch import Watch
+from annotator.actions.search_index import index_backlog
 from annotator.actions.training import retrain_where_due
 from annotator.celery import app
-from annotator.jobs.pulse import pulsing, surviving_outage
+from annotator.jobs.periodic import run_periodically, surviving_outage
 from annotator.jobs.runner import run_job
 from annotator.models import Job
 from annotator.queries.jobs import live_workers
@@ -30,23 +31,24 @@ def work() -> None:
     """Run jobs until the process is stopped."""
     name = f"{socket.gethostname()}:{os.getpid()}"
 
-    def keep_watch() -> None:
+    def housekeeping() -> None:
         jobs.report_worker(name)
         jobs.recover()
         discard_old_files()
         retrain_where_due()
 
     with surviving_outage():
-        keep_watch()
+        housekeeping()
     try:
         # Each in a thread of its own, so that neither holds up the watch or takes a job's place.
         with (
-            pulsing(keep_watch),
-            pulsing(join_highlighting),
-            pulsing(Watch().make_round),
-            pulsing(conclude_audits),
-            pulsing(purge_deleted_projects),
-            pulsing(discard_abandoned),
+            run_periodically(housekeeping),
+            run_periodically(join_highlighting),
+            run_periodically(Watch().make_round),
+            run_periodically(conclude_audits),
+            run_periodically(purge_deleted_projects),
+            run_periodically(discard_abandoned),
+            run_periodically(index_backlog),
         ):
             _take_messages() if settings.REDIS_URL else _watch_table()
     finally:

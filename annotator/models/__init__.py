@@ -11,8 +11,9 @@ from annotator.models.jobs import Job, Worker
 from annotator.models.originals import OriginalChunk, OriginalFile
 from annotator.models.projects import Erasure, Membership, Project, Role, TermList
 from annotator.models.questions import Guideline, LabelRule, LockedReport, Question
+from annotator.models.search_index import IndexedRecord
 from annotator.models.sources import AnswerSource, ProposedAnswer
-from annotator.models.statuses import GIVEN_REASONS, UNANSWERED, UNSETTLED, WAITING, Missing, Status
+from annotator.models.statuses import GIVEN_REASONS, SETTLED, UNANSWERED, UNSETTLED, WAITING, Missing, Status
 from annotator.models.suggestions import (
     CachedSuggestions,
     DismissedSentence,
@@ -25,6 +26,7 @@ from annotator.models.work import Assignment, Mark, Reading, Rejection, Review, 
 
 __all__ = [
     "GIVEN_REASONS",
+    "SETTLED",
     "UNANSWERED",
     "UNSETTLED",
     "WAITING",
@@ -48,6 +50,7 @@ __all__ = [
     "Highlight",
     "Import",
     "ImportProblem",
+    "IndexedRecord",
     "Invitation",
     "Job",
     "LabelRule",

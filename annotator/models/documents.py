@@ -98,3 +98,10 @@ class Note(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "key"], name="one_note_for_a_key")]
+        # With these, a search tells which notes a form is about without reading past their text.
+        indexes = [
+            models.Index(fields=["document", "note_type", "date", "id"], name="note_scope"),
+            models.Index(
+                fields=["id"], condition=models.Q(withdrawn_at__isnull=False), name="note_withdrawn"
+            ),
+        ]

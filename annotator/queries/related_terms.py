@@ -9,10 +9,11 @@ from itertools import chain
 
 from annotator.models import Case, Document, Form, Note, Project
 from annotator.queries import scope
-from annotator.queries.weak_labels import PREVIEW_CHARACTERS, PREVIEW_RECORDS
+from annotator.queries.weak_labels import PREVIEW_RECORDS
 from modeling.related_terms import Corpus, Offer, offers_for
 from modeling.text.query import Hit
 
+PREVIEW_CHARACTERS = 20_000_000
 STAGE_SECONDS = 3
 """For each of reading the notes, looking up the terms and counting."""
 CONTEXT_CHARACTERS = 45

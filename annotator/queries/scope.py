@@ -1,8 +1,9 @@
 """Which notes a form is about. Weak labels, training and review all read notes through here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import cache, partial
 
 from django.db.models import QuerySet, Sum
 
@@ -70,16 +71,33 @@ def ids_of(cases: QuerySet[Case]) -> list[int]:
     return list(cases.order_by("pk").values_list("pk", flat=True))
 
 
+def notes_out_of_scope(form: Form) -> list[int]:
+    """The ids of the project's notes that the form is not about, and perhaps of other projects' notes."""
+    ids = list(Note.objects.filter(withdrawn_at__isnull=False).values_list("pk", flat=True))
+    if form.note_types or form.days_before is not None or form.days_after is not None:
+        documents = Document.objects.filter(project=form.project_id)
+        test_for = cache(partial(_scope_test, form))
+        tests = {pk: test_for(index_date) for pk, index_date in documents.values_list("pk", "index_date")}
+        notes = Note.objects.filter(document__in=documents).values_list("pk", "document", "note_type", "date")
+        ids += [
+            pk for pk, document, kind, day in notes if document in tests and not tests[document](kind, day)
+        ]
+    return ids
+
+
 def _in_scope(form: Form, document: Document, notes: list[Note]) -> list[Note]:
+    is_in_scope = _scope_test(form, document.index_date)
+    return [note for note in notes if is_in_scope(note.note_type, note.date)]
+
+
+def _scope_test(form: Form, index_date: date | None) -> Callable[[str, str], bool]:
+    """A test of a note's type and date."""
     types = {note_type.casefold() for note_type in form.note_types}
-    first, last = _window(form, document.index_date)
+    first, last = _window(form, index_date)
     # Comparing prefixes keeps a note whose partial or missing date might lie inside the window.
-    return [
-        note
-        for note in notes
-        if (not types or note.note_type.casefold() in types)
-        and first[: len(note.date)] <= note.date <= last[: len(note.date)]
-    ]
+    return lambda note_type, day: (
+        (not types or note_type.casefold() in types) and first[: len(day)] <= day <= last[: len(day)]
+    )
 
 
 def _window(form: Form, index_date: date | None) -> tuple[str, str]:

@@ -1,19 +1,20 @@
 """Finding records by id, or by a keyword query over their notes."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
 from django.db.models import Q, QuerySet
 
 from annotator.models import WAITING, Case, Question
-from annotator.queries.scope import ids_of, with_notes
+from annotator.queries.scope import BATCH, with_notes
+from annotator.queries.search_index import candidates_for
 from annotator.queries.weak_labels import MOST_SECONDS, Excerpt, excerpt_of
 from modeling.text import query
 
 MOST_FOUND = 50
-MOST_CHARACTERS = 40_000_000
-"""Read for one request. There is no index of the text, so a large cohort is searched in parts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +29,10 @@ class Found(Excerpt):
 class Findings:
     records: int
     searched: int
-    found: list[Found] = field(default_factory=list)
+    found: list[Found]
+    at_least: int
+    at_most: int
+    """The two bound the matches from where this part began to the end of the list."""
 
 
 def search_ids(cases: QuerySet[Case], text: str, start: int) -> Findings:
@@ -37,24 +41,49 @@ def search_ids(cases: QuerySet[Case], text: str, start: int) -> Findings:
         Excerpt(case.pk, case.document.key, case.document.patient_key, before="patient ")
         for case in cases.select_related("document").order_by("document__key")[start : start + MOST_FOUND]
     ]
-    return Findings(cases.count(), start + len(found), _on_the_form(found))
+    records = cases.count()
+    left = max(records - start, 0)
+    return Findings(records, start + len(found), _on_the_form(found), left, left)
 
 
 def search_notes(question: Question, cases: QuerySet[Case], text: str, start: int) -> Findings:
-    keywords, characters = query.parse(text), 0
-    deadline = time.monotonic() + MOST_SECONDS
-    # In an order that training does not change between one part and the next.
-    ids = ids_of(cases)
-    found, searched = [], min(start, len(ids))
-    for case, notes in chain.from_iterable(with_notes(question, ids[start:])):
-        match = keywords.search([note.text for note in notes])
-        if match.matched:
-            found.append(excerpt_of(case, notes, match.hits))
-        searched += 1
-        characters += sum(len(note.text) for note in notes)
-        if len(found) == MOST_FOUND or characters > MOST_CHARACTERS or time.monotonic() >= deadline:
+    """The next matches in the order of the cases' ids, which training does not change between parts."""
+    keywords, deadline = query.parse(text), time.monotonic() + MOST_SECONDS
+    candidates = candidates_for(question, cases, keywords, deadline)
+    ids, certain, possible = candidates.cases, candidates.certain, candidates.possible
+    possible[:start] = certain[:start] = False
+
+    def read(places: list[int]) -> Iterator[tuple[int, Excerpt | None]]:
+        """Decides each record, until the time is up."""
+        records = chain.from_iterable(with_notes(question, ids[places].tolist()))
+        for place, (case, notes) in zip(places, records, strict=True):
+            match = keywords.search([note.text for note in notes])
+            certain[place] = possible[place] = match.matched
+            yield place, excerpt_of(case, notes, match.hits) if match.matched else None
+            if time.monotonic() >= deadline:
+                return
+
+    found, searched = [], 0
+    # No record is needed beyond the one that is sure to fill the page.
+    for place, excerpt in read(np.flatnonzero(possible & (certain.cumsum() - certain < MOST_FOUND)).tolist()):
+        found += [excerpt] if excerpt else []
+        searched = place + 1
+        if len(found) == MOST_FOUND:
             break
-    return Findings(len(ids), searched, _on_the_form(found))
+    if not possible[searched:].any():
+        searched = len(ids)
+    if start == 0 and time.monotonic() < deadline:
+        undecided = np.flatnonzero(candidates.undecided).tolist()
+        _finish_if_in_time(read(undecided), len(undecided), deadline)
+    return Findings(len(ids), searched, _on_the_form(found), int(certain.sum()), int(possible.sum()))
+
+
+def _finish_if_in_time(steps: Iterator[object], count: int, deadline: float) -> None:
+    """Give up as soon as the pace shows that the end is out of reach, so that nobody waits for nothing."""
+    began = time.monotonic()
+    for done, _ in enumerate(steps, 1):
+        if done >= BATCH and began + (time.monotonic() - began) * count / done > deadline:
+            return
 
 
 def _on_the_form(excerpts: list[Excerpt]) -> list[Found]:

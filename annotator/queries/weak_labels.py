@@ -1,4 +1,4 @@
-"""What a label rule says of a record, and of a sample before it is saved."""
+"""What a label rule says of a record, and of the cohort before it is saved."""
 
 import time
 from collections import Counter
@@ -6,15 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
 
+import numpy as np
+
 from annotator.errors import Refusal
 from annotator.formats.cells import LABELS
 from annotator.models import Case, LabelRule, Note, Question
 from annotator.queries.covariates import column_names
-from annotator.queries.scope import with_notes
+from annotator.queries.scope import ids_of, with_notes
+from annotator.queries.search_index import Candidates, candidates_for
 from modeling.text import code_patterns, query
 
 PREVIEW_RECORDS = 5000
-PREVIEW_CHARACTERS = 20_000_000
+CODES_RECORDS = 1000
 MOST_SECONDS = 5
 """For reading notes within a request. What a character costs depends on the query."""
 PREVIEW_EXAMPLES = 6
@@ -40,21 +43,18 @@ class Excerpt:
 
 @dataclass
 class Estimate:
+    """`sampled`, `positives` and `unlabelled` are of a random sample, which may be the whole cohort."""
+
     records: int
     sampled: int = 0
     positives: int = 0
     unlabelled: int = 0
+    expected_positives: int = 0
+    at_least: int = 0
+    at_most: int = 0
     examples: list[Excerpt] = field(default_factory=list)
     ignored: list[Excerpt] = field(default_factory=list)
-    codes: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def common_codes(self) -> list[str]:
-        return [code for code, _ in self.codes.most_common(PREVIEW_EXAMPLES)]
-
-    @property
-    def expected_positives(self) -> int:
-        return round(self.records * self.positives / max(self.sampled, 1))
+    common_codes: list[str] = field(default_factory=list)
 
 
 def judge_for(rule: LabelRule) -> Callable[[Case, list[Note]], Verdict]:
@@ -107,26 +107,52 @@ def query_terms(question: Question) -> tuple[str, ...]:
 
 
 def estimate(rule: LabelRule) -> Estimate:
-    """Try the rule on a random sample, small enough to answer within a request."""
-    judge, cases = judge_for(rule), rule.question.cases
-    result, characters = Estimate(records=cases.count()), 0
-    deadline = time.monotonic() + MOST_SECONDS
-    sample = list(cases.order_by("entry__draw").values_list("pk", flat=True)[:PREVIEW_RECORDS])
-    for case, notes in chain.from_iterable(with_notes(rule.question, sample, text=reads_text(rule))):
+    """Count what the index can decide, and try the rule on the rest in random order while there is time."""
+    judge, deadline = judge_for(rule), time.monotonic() + MOST_SECONDS
+    candidates = _candidates(rule, deadline)
+    # The same order each time, so that counts do not waver while the admin writes.
+    order = np.random.default_rng(0).permutation(len(candidates.cases))
+    ids, positive, unread = candidates.cases[order], candidates.certain[order], candidates.undecided[order]
+    result, certain, undecided = Estimate(records=len(ids)), int(positive.sum()), int(unread.sum())
+    places = np.concatenate([np.flatnonzero(positive)[:PREVIEW_EXAMPLES], np.flatnonzero(unread)])
+    places = places if reads_text(rule) else places[:PREVIEW_RECORDS]
+    records = chain.from_iterable(with_notes(rule.question, ids[places].tolist(), text=reads_text(rule)))
+    for place, (case, notes) in zip(places, records, strict=True):
         verdict = judge(case, notes)
-        result.sampled += 1
-        result.codes.update(case.document.codes)
-        result.positives += verdict.label is True
+        was_unread, unread[place], positive[place] = unread[place], False, verdict.label is True
         result.unlabelled += verdict.label is None
-        if verdict.label and len(result.examples) < PREVIEW_EXAMPLES:
-            plain = Excerpt(case.pk, case.document.key, verdict.reason)
-            result.examples.append(plain if verdict.reason else excerpt_of(case, notes, verdict.hits))
-        if verdict.ignored and len(result.ignored) < PREVIEW_EXAMPLES // 2:
-            result.ignored.append(excerpt_of(case, notes, verdict.ignored))
-        characters += sum(len(note.text) for note in notes) if reads_text(rule) else 0
-        if characters > PREVIEW_CHARACTERS or time.monotonic() >= deadline:
+        _keep_excerpts(result, case, notes, verdict)
+        if was_unread and time.monotonic() >= deadline:
             break
+    # Only up to the first unread record are the decided ones a fair sample.
+    result.sampled = int(unread.argmax()) if unread.any() else len(ids)
+    result.positives = int(positive[: result.sampled].sum())
+    result.at_least, result.at_most = int(positive.sum()), int((positive | unread).sum())
+    read = undecided - int(unread.sum())
+    result.expected_positives = certain + round(undecided * (result.at_least - certain) / max(read, 1))
+    result.common_codes = _common_codes(ids[: min(result.sampled, CODES_RECORDS)].tolist())
     return result
+
+
+def _candidates(rule: LabelRule, deadline: float) -> Candidates:
+    cases = rule.question.cases.all()
+    if reads_text(rule):
+        return candidates_for(rule.question, cases, query.parse(rule.pattern), deadline, **rule.ignored)
+    ids = np.array(ids_of(cases), np.int64)
+    return Candidates(ids, certain=np.zeros(len(ids), bool), possible=np.ones(len(ids), bool))
+
+
+def _keep_excerpts(result: Estimate, case: Case, notes: list[Note], verdict: Verdict) -> None:
+    if verdict.label and len(result.examples) < PREVIEW_EXAMPLES:
+        plain = Excerpt(case.pk, case.document.key, verdict.reason)
+        result.examples.append(plain if verdict.reason else excerpt_of(case, notes, verdict.hits))
+    if verdict.ignored and len(result.ignored) < PREVIEW_EXAMPLES // 2:
+        result.ignored.append(excerpt_of(case, notes, verdict.ignored))
+
+
+def _common_codes(case_ids: list[int]) -> list[str]:
+    codes = Case.objects.filter(pk__in=case_ids).order_by("pk").values_list("document__codes", flat=True)
+    return [code for code, _ in Counter(chain.from_iterable(codes)).most_common(PREVIEW_EXAMPLES)]
 
 
 def _columns_called(rule: LabelRule) -> list[str]:

@@ -1,9 +1,12 @@
 """Keyword queries over the notes of a record. The syntax is in docs/weak-labels.md."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from modeling.errors import Refusal
 from modeling.text import query_syntax
@@ -27,6 +30,13 @@ class Match:
     matched: bool
     hits: list[Hit]
     ignored: list[Hit]
+
+
+class Bounds(NamedTuple):
+    """For each of many records, whether it is sure to match, and whether it may."""
+
+    certain: NDArray[np.bool_]
+    possible: NDArray[np.bool_]
 
 
 class Query:
@@ -64,6 +74,25 @@ class Query:
                         hits.append(Hit(note, *span))
         return Match(_holds(self._tree, present), _merged(hits), _merged(list({*ignored} - {*hits})))
 
+    def bounds(
+        self,
+        of_term: Callable[[Term], Bounds],
+        *,
+        ignore_context: bool = False,
+        ignore_hypothetical: bool = False,
+    ) -> Bounds:
+        """What `search` would say of many records, judging only by which of them have each term."""
+        known: dict[str, Bounds] = {}
+
+        def of_leaf(leaf: Leaf) -> Bounds:
+            if leaf.term.text not in known:
+                known[leaf.term.text] = of_term(leaf.term)
+            certain, possible = known[leaf.term.text]
+            every_mention_counts = not (leaf.limits or ignore_context or ignore_hypothetical)
+            return Bounds(certain & every_mention_counts, possible)
+
+        return _bounds(self._tree, of_leaf)
+
     def mentions_any(self, text: str) -> bool:
         """Whether any of its terms stands in the text, those under NOT included."""
         return any(self._finder.find(fold(text)))
@@ -98,6 +127,16 @@ def _holds(node: Node, present: set[tuple[str, tuple[Limit, ...]]]) -> bool:
     if node.operator == "NOT":
         return not next(results)
     return all(results) if node.operator == "AND" else any(results)
+
+
+def _bounds(node: Node, of_leaf: Callable[[Leaf], Bounds]) -> Bounds:
+    if isinstance(node, Leaf):
+        return of_leaf(node)
+    certain, possible = zip(*(_bounds(operand, of_leaf) for operand in node.operands), strict=True)
+    if node.operator == "NOT":
+        return Bounds(~possible[0], ~certain[0])
+    combine = np.logical_and if node.operator == "AND" else np.logical_or
+    return Bounds(combine.reduce(certain), combine.reduce(possible))
 
 
 def _merged(hits: list[Hit]) -> list[Hit]:

@@ -8,23 +8,24 @@ from modeling.text.folding import fold
 from modeling.text.words import Span
 
 _HYPHENS = r"\-\u2010-\u2015\u2212"
-_BETWEEN_WORDS = re.compile(rf"[\s{_HYPHENS}]+")
+BETWEEN_WORDS = re.compile(rf"[\s{_HYPHENS}]+")
 # Chinese, Japanese and Thai are written without spaces, so any character may begin or end a word.
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_LONGEST_STAR = 100
+UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+LETTER = re.compile(r"[\w\u0300-\u036f]")
+LONGEST_STAR = 100
 
 
 class Term:
     def __init__(self, typed: str) -> None:
         self.text = " ".join(unicodedata.normalize("NFC", fold(typed)).split())
-        spellings = dict.fromkeys([self.text, unicodedata.normalize("NFD", self.text)])
-        self._searches = [(_longest_literal(spelling), _compiled(spelling)) for spelling in spellings]
-        self._pieces = [re.findall(rf"[^*?\s{_HYPHENS}]+", spelling) for spelling in spellings]
+        self.spellings = tuple(dict.fromkeys([self.text, unicodedata.normalize("NFD", self.text)]))
+        self._searches = [(_longest_literal(spelling), _compiled(spelling)) for spelling in self.spellings]
+        self._pieces = [re.findall(rf"[^*?\s{_HYPHENS}]+", spelling) for spelling in self.spellings]
 
     @property
     def wildcard_words(self) -> set[str]:
         """Its words that have both a wildcard and something else."""
-        words = _BETWEEN_WORDS.split(self.text)
+        words = BETWEEN_WORDS.split(self.text)
         return {word for word in words if word.strip("*?") and ("*" in word or "?" in word)}
 
     def candidates_among(self, texts: Collection[str]) -> set[str]:
@@ -47,12 +48,15 @@ class Term:
         ]
 
 
-def _letter(word: str) -> str:
-    """`\\w` and the combining marks of the word's script, which it omits although Hindi is full of them."""
+def script_marks(word: str) -> str:
+    """The combining marks of the word's script that `LETTER` omits, although Hindi is full of them."""
     blocks = sorted({ord(character) // 128 * 128 for character in word} - {0})
     nearby = (chr(point) for block in blocks for point in range(block, block + 128))
-    marks = "".join(character for character in nearby if unicodedata.category(character)[0] == "M")
-    return rf"[\w\u0300-\u036f{marks}]"
+    return "".join(each for each in nearby if unicodedata.category(each)[0] == "M" and not LETTER.match(each))
+
+
+def _letter(word: str) -> str:
+    return f"{LETTER.pattern[:-1]}{script_marks(word)}]"
 
 
 def _longest_literal(term: str) -> str:
@@ -60,9 +64,9 @@ def _longest_literal(term: str) -> str:
 
 
 def _compiled(term: str) -> re.Pattern[str]:
-    words = [word for word in _BETWEEN_WORDS.split(term) if word]
-    pattern = f"{_BETWEEN_WORDS.pattern}+".join(_word_pattern(word) for word in words)
-    if _BETWEEN_WORDS.match(term[-1]):
+    words = [word for word in BETWEEN_WORDS.split(term) if word]
+    pattern = f"{BETWEEN_WORDS.pattern}+".join(_word_pattern(word) for word in words)
+    if BETWEEN_WORDS.match(term[-1]):
         pattern += rf"[{_HYPHENS}](?!\w)"  # "ER-" is a result, and not the start of "ER-positive".
     return re.compile(pattern)
 
@@ -74,7 +78,7 @@ def _word_pattern(word: str) -> str:
     """
     word = word if word.strip("*") else "?*"
     letter = _letter(word)
-    star = f"{letter}{{0,{_LONGEST_STAR}}}"
+    star = f"{letter}{{0,{LONGEST_STAR}}}"
     first, *others = (re.escape(piece).replace(r"\?", letter) for piece in re.split(r"\*+", word))
     if _needs_boundary(word[0]):
         # Looking behind after the opening letters leaves the engine its fast search for a prefix.
@@ -90,5 +94,5 @@ def _word_pattern(word: str) -> str:
 
 def _needs_boundary(character: str) -> bool:
     return character in "*?" or bool(
-        re.match(_letter(character), character) and not _UNSPACED.match(character)
+        re.match(_letter(character), character) and not UNSPACED.match(character)
     )

@@ -75,7 +75,7 @@ def test_work_goes_to_an_account_only_if_both_its_names_match(worked, name, is_s
 def test_every_table_is_in_the_archive_or_known_to_be_left_out():
     left_out = {"User", "Project", "Membership", "Invitation", "ApiToken", "AuditEvent", "Job", "Worker"}
     left_out |= {"Upload", "UploadChunk", "Export", "ExportChunk", "SignInAttempt"}
-    left_out |= {"CachedSuggestions", "Relearning", "SentenceVectors"}
+    left_out |= {"CachedSuggestions", "Relearning", "SentenceVectors", "IndexedRecord"}
     names = {model.__name__ for model in apps.get_app_config("annotator").get_models()}
     assert names == left_out | {model.__name__ for model in TABLES}
 

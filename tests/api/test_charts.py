@@ -72,7 +72,7 @@ def test_queries_do_not_grow_with_a_records_notes_or_marks(study):
 
 
 def test_a_search_of_the_notes_goes_on_where_it_stopped(study, monkeypatch):
-    monkeypatch.setattr(search, "MOST_CHARACTERS", 5000)
+    monkeypatch.setattr(search, "MOST_FOUND", 3)
     parts = [{"searched": 0, "records": 1, "found": []}]
     while (start := parts[-1]["searched"]) < parts[-1]["records"]:
         parts.append(

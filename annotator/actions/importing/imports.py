@@ -11,11 +11,11 @@ from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
 
 from annotator.actions import jobs
+from annotator.actions.activation import catch_up
 from annotator.actions.archives import import_archive
 from annotator.actions.audit import audit
 from annotator.actions.code_lists import adopt_codes, mark_coded
 from annotator.actions.entries import open_entries
-from annotator.actions.highlights import catch_up
 from annotator.actions.importing.answers import store_answers, variables_of
 from annotator.actions.importing.dictionaries import store_dictionary
 from annotator.actions.importing.ids import FileIds
@@ -27,8 +27,9 @@ from annotator.actions.importing.work import (
     store_labels,
     store_passes,
 )
-from annotator.actions.locks import lock, take_turn_to_change
+from annotator.actions.locks import lock, lock_for_change
 from annotator.actions.originals import chunks_in_batches
+from annotator.actions.search_index import index_project
 from annotator.actions.weak_labels import relabel
 from annotator.errors import Refusal
 from annotator.formats.archive import is_archive
@@ -74,6 +75,7 @@ def import_rows(
 
 def bring_up_to_date(run: jobs.Run, **changed: object) -> None:
     run.cancellable = False
+    index_project(run.job.project, run.progress)
     for question in run.job.project.questions.filter(form__locked_at=None):
         relabel(run, question, question.cases.filter(**changed))
         catch_up(run, question)
@@ -143,9 +145,12 @@ def _import_archive(run: jobs.Run, name: str, path: Path) -> str:
     discard_incomplete(project)
     hidden = Import.objects.create(project=project, job=run.job, name=name[:255])
     try:
-        return import_archive(run, path, hidden)
+        message = import_archive(run, path, hidden)
     finally:
         discard_incomplete(project, pk=hidden.pk)
+    run.cancellable = False
+    index_project(project, run.progress)
+    return message
 
 
 def _store(
@@ -172,7 +177,7 @@ def _store(
             advice = "" if project.documents.exists() else " Import the notes first."
             raise Refusal(f"The file has no notes, and names no record of the project.{cause}{advice}")
         run.progress("Saving", 0, 0)
-        _reveal(run, project, staging)
+        _publish(run, project, staging)
     except BaseException:
         discard_incomplete(project, pk=record.pk)
         raise
@@ -180,7 +185,7 @@ def _store(
 
 
 @transaction.atomic
-def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
+def _publish(run: jobs.Run, project: Project, staging: Staging) -> None:
     """Everything that people can see changes here, in one transaction."""
     lock(project)
     run.confirm()
@@ -202,7 +207,7 @@ def _reveal(run: jobs.Run, project: Project, staging: Staging) -> None:
     has_labels = any(facts.label is not None for facts in staging.facts.values())
     if has_labels or staging.passes:
         question = question_for_labels(run.job, coded=staging.has_coded_spans)
-        take_turn_to_change(question.form)
+        lock_for_change(question.form)
         record.replaced["labels"] = store_labels(question, staging.facts) if has_labels else {}
         record.passes_added = store_passes(question, staging.passes)
     answers = {document: facts.answers for document, facts in staging.facts.items() if facts.answers}

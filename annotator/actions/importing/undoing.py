@@ -21,6 +21,7 @@ from annotator.actions.importing.imports import (
 from annotator.actions.importing.undoing_forms import check_questions, forms_changed_by, restore_questions
 from annotator.actions.importing.withdrawing import set_withdrawn
 from annotator.actions.locks import lock
+from annotator.actions.search_index import unindex
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
 from annotator.models import (
@@ -82,7 +83,7 @@ def _check(record: Import) -> None:
     if Sample.objects.filter(question__project=project, created_at__gt=since).exists():
         raise Refusal("A random sample has been drawn since, so the import stays.")
     if Delegation.objects.filter(
-        question__project=project, state__in=Delegation.STANDING, created_at__gt=since
+        question__project=project, state__in=Delegation.ACTIVE, created_at__gt=since
     ).exists():
         raise Refusal("An audit of automatic answers has been drawn since. Take that back first.")
     if project.jobs.filter(kind__in=[Job.Kind.TRAIN, Job.Kind.ACTIVATE], state__in=Job.UNFINISHED).exists():
@@ -170,6 +171,7 @@ def _hide(run: jobs.Run, record: Import) -> int:
     for form in project.forms.filter(locked_at=None):
         settle(form)
         rank(form)
+    unindex(grown)
     run.confirm()
     audit(run.job.user, project.pk, "notes.undo-import", **{"import": record.pk})
     return models_dropped
