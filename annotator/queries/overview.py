@@ -7,7 +7,19 @@ from dataclasses import dataclass
 from django.db import models
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
-from annotator.models import UNSETTLED, Assignment, Case, Entry, Form, Project, Question, Status, Task, User
+from annotator.models import (
+    UNSETTLED,
+    Assignment,
+    Case,
+    Entry,
+    Form,
+    Job,
+    Project,
+    Question,
+    Status,
+    Task,
+    User,
+)
 from annotator.queries import queues
 from annotator.queries.training_changes import ChangesSinceTraining, changes_by_question
 
@@ -19,6 +31,7 @@ class Learning:
     weak_labels: Counter[bool]
     underlined: int
     changes: ChangesSinceTraining | None
+    is_training: bool
 
 
 @dataclass(frozen=True)
@@ -99,8 +112,12 @@ def _learning(questions: Sequence[Question]) -> dict[int, Learning]:
     for question, label, count in labelled.values_list("question", "weak_label").annotate(Count("pk")):
         labels[question][bool(label)] = count
     underlined, changes = count_underlined(questions), changes_by_question(questions)
+    under_way = Job.objects.filter(question__in=questions, kind=Job.Kind.TRAIN, state__in=Job.UNFINISHED)
+    training = set(under_way.values_list("question", flat=True))
     return {
-        each.form_id: Learning(labels[each.pk], underlined.get(each.pk, 0), changes.get(each.pk))
+        each.form_id: Learning(
+            labels[each.pk], underlined.get(each.pk, 0), changes.get(each.pk), each.pk in training
+        )
         for each in questions
     }
 

@@ -112,6 +112,8 @@ def _question_plan(overview: Overview, question: Question, learning: Learning, r
 
 
 def _is_worth_training(question: Question, learning: Learning) -> bool:
+    if learning.is_training:
+        return False
     changes = learning.changes
     if changes is None or question.active_model_id is None:
         return True
@@ -181,7 +183,7 @@ def _learning_steps(question: Question, learning: Learning, roles: list[str]) ->
         ),
         "train": Step(
             "Train",
-            f"Version {model.version}" if model else "No model yet",
+            f"Version {model.version}" if model else "Under way" if learning.is_training else "No model yet",
             model is not None,
             _link("model", question.pk, Role.ADMIN, roles),
             "Retrain" if model else "Train a model",

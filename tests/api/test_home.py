@@ -31,6 +31,10 @@ def test_the_home_page_leads_each_role_round_the_loop(empty):
     for _ in range(4):
         people[1].post(f"assignments/{empty.take(people[1], 'underline')['id']}/finish/")
     assert steps()[0] == "Train a model"
+    job = empty.admin.post(f"{empty.path}models/")
+    assert steps()[0] == "Review records"
+    empty.admin.post(f"jobs/{job['id']}/cancel/")
+    assert steps()[0] == "Train a model"
     empty.train(method="wlr")
     assert steps()[0] == "Review records"
     for answer in ["unsure", *["no"] * 11]:

@@ -1,9 +1,10 @@
 import shutil
 import zipfile
+from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.support.install import ROOT
+from tests.support.install import ROOT, wait_for
 
 
 def test_the_wheel_serves_the_demo_outside_the_checkout(install):
@@ -18,17 +19,26 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(install):
     where = install.run("shell", "-v", "0", "-c", "from django.conf import settings; print(settings.ASSETS)")
     assert where.stdout.startswith(str(install.folder.resolve()))
 
-    install.serve("--demo")
+    server = install.serve("--demo")
     admin = install.first_admin()
     project, radiology = admin.get("projects/")
     question, *_ = admin.get(f"projects/{project['id']}/questions/")
     assert "synthetic" in project["name"]
+    (coding,) = admin.get(f"projects/{radiology['id']}/questions/")
+    form = admin.get(f"projects/{project['id']}/forms/")[-1]
+    reading = admin.post(f"forms/{form['id']}/next/", task="review")["reading"]
+    admin.post(f"readings/{reading['id']}/answers/", answers={"woman": {"value": True}})
+    assert b"data-job=" in admin.open(f"/projects/{project['id']}/").read()
+
+    wait_for(lambda: admin.get(f"questions/{question['id']}/progress/")["unsettled"], 600, every=1)
+    wait_for(lambda: b"data-job=" not in admin.open(f"/projects/{radiology['id']}/").read(), 600, every=1)
     for task in ("underline", "review", "adjudicate"):
         assert b"reader/main.js" in admin.open(f"/questions/{question['id']}/{task}/").read()
         chart = admin.post(f"questions/{question['id']}/next/", task=task)["assignment"]["chart"]
         assert len(chart["notes"]) > 5
         assert bool(chart["passages"]) == (task != "underline")
-    (coding,) = admin.get(f"projects/{radiology['id']}/questions/")
     assert admin.post(f"questions/{coding['id']}/next/", task="review")["assignment"]["chart"]["codes"]
     assert admin.open("/static/frontend/reader/main.js").headers.get_content_type() == "text/javascript"
     assert admin.open("/static/base.css").status == 200
+    # Only the worker may load numba's compiler, or a request would wait for it.
+    assert "llvmlite" not in Path(f"/proc/{server.pid}/maps").read_text()

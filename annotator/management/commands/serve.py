@@ -10,8 +10,9 @@ import waitress
 from django.conf import settings
 
 from annotator.actions.importing.uploads import MAX_BYTES
-from annotator.demo.install import install_demo
+from annotator.demo.install import add_adjudication_cases, install_demo
 from annotator.errors import Refusal
+from annotator.jobs.periodic import repeat_until_done
 from annotator.jobs.supervisor import supervised_worker
 from annotator.management.base import PlainCommand
 from annotator.management.database import first_admin_notice, migrate
@@ -22,7 +23,7 @@ class Command(PlainCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--demo", action="store_true", help="add a synthetic project with a trained model"
+            "--demo", action="store_true", help="add two synthetic projects, and train their models"
         )
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
@@ -37,6 +38,7 @@ class Command(PlainCommand):
         migrate()
         if demo:
             install_demo(self.say)
+            repeat_until_done(add_adjudication_cases)
         server = waitress.create_server(
             application,
             sockets=[listener],
