@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 from benchmarks.person import Person, wait_for
 
@@ -32,6 +33,7 @@ class Deployment(ExitStack):
         self.program = [python, "-m", "annotator"]
         self.env = os.environ | {"CHARTLIGHT_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
         self.env |= {"DATABASE_URL": database, "REDIS_URL": redis}
+        self._pipe: IO[bytes] | None = None
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
@@ -42,10 +44,18 @@ class Deployment(ExitStack):
         return done
 
     def start(self, command: Sequence[str]) -> Process:
-        with self.log.open("a") as log:
+        with self.log.open("a") as file:
+            log = self._pipe or file
             process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log)
         self.callback(_stop, process)
         return process
+
+    def log_through_a_pipe(self) -> None:
+        """From now on, so that a limit on the size of a process's files loses nothing of its log."""
+        with self.log.open("a") as file:
+            copier = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=file)
+        self.callback(_stop, copier)
+        self._pipe = copier.stdin
 
     def serve(self, *arguments: str) -> Process:
         process = self.start([*self.program, "serve", "--port", str(self.port), *arguments])
@@ -73,7 +83,7 @@ class Deployment(ExitStack):
             except OSError:
                 return False
 
-        wait_for(healthy, seconds=600)  # The demo trains its models first.
+        wait_for(healthy)
 
     def admin_link(self) -> str:
         return re.findall(r"/join/\S+", self.log.read_text())[-1]

@@ -1,6 +1,7 @@
-"""Kills, doubled messages and full disks, while scripted reviewers work on PostgreSQL and Redis."""
+"""Kills, doubled messages and full disks, while scripted reviewers fill in a form on PostgreSQL and Redis."""
 
 import argparse
+import re
 import signal
 import tempfile
 import time
@@ -18,19 +19,22 @@ from celery import Celery
 
 from benchmarks.deployment import Deployment
 from benchmarks.person import wait_for
+from benchmarks.registry_form import RegistryForm
 from benchmarks.report import Figure, clean_up_when_terminated, report, say
-from benchmarks.scripted import Script
+from benchmarks.scripted import NO_REPLY, Script
 from benchmarks.services import Postgres, Redis, cursor_on, full_disk, kill, sql
 from benchmarks.synthetic import QUERY, Cohort
 
 RECORDS = 150
-QUESTIONS = 10
-"""A killed worker's job keeps its question busy for half a minute, so the next fault takes another."""
+COPIES = [f"cancer_{number}" for number in range(2, 9)]
+"""A killed worker's job keeps its question busy for half a minute, so the next fault trains another."""
 REVIEWERS = 4
 ONE_PROCESS = "--workers=1"
 """So that the web server restarts quickly."""
 HIGHLIGHTING = "Highlighting records"
 UNFINISHED = "SELECT id FROM annotator_job WHERE state IN ('queued', 'running')"
+LOG_ENTRY = re.compile(r"^\[?\d{4}-\d\d-\d\d [\d:,]+ ", re.MULTILINE)
+FAULT_IN_LOG = re.compile(r"Internal Server Error|Error handling request|(Job|form) \d+ failed|task failed")
 
 
 class Site:
@@ -41,15 +45,22 @@ class Site:
         self.sql, self.random, self.cohort = partial(sql, postgres.url), Random(0), Cohort(RECORDS)
         self.records = self.ran_twice = self.restarts = 0
         deployment.prepare()
+        deployment.log_through_a_pipe()
         self.worker, self.web = deployment.start_worker(), deployment.start_web(ONE_PROCESS)
         deployment.wait_until_healthy(self.web)
         self.admin = deployment.first_admin()
-        self.project, first = self.admin.new_study(self._more_notes(RECORDS))
-        ask = partial(self.admin.post, f"projects/{self.project}/questions/")
-        self.questions = [first, *(ask(text=f"Breast cancer? ({n})")["id"] for n in range(1, QUESTIONS))]
+        self.form = RegistryForm(self.admin, "Faults", COPIES, review_twice=100, reviewers=3)
+        self.project = self.form.project
+        self.admin.import_file(self.project, self._more_notes(RECORDS))
+        self.settle()
+        self.questions = [self.form.questions[variable] for variable in ["cancer", *COPIES]]
         for question in self.questions:
             self.admin.post(f"questions/{question}/weak-labels/", **QUERY)
         self.settle()
+        # The first training may have to compile the kernels.
+        self._train()
+        self.settle()
+        wait_for(lambda: self.admin.get(f"{self.form.path}suggester/")["ready"], every=0.5)
 
     def kill_web(self) -> bool:
         kill(self.web)
@@ -143,7 +154,7 @@ class Site:
             return [question for question in self.questions if question not in busy]
 
         question = self.random.choice(self._wait_for(idle, 0.5))
-        return self.admin.post(f"questions/{question}/models/", method="regression")["id"]
+        return self.admin.post(f"questions/{question}/models/")["id"]
 
     def _more_notes(self, records: int) -> Path:
         self.records += records
@@ -180,20 +191,36 @@ def strike(site: Site, script: Script, faults: int, minutes: float) -> int:
     return number
 
 
+def tracebacks(log: str) -> Counter[str]:
+    """Of requests answered with 500, and of work that failed for no foreseen reason."""
+    entries = (entry for entry in LOG_ENTRY.split(log) if FAULT_IN_LOG.search(entry.partition("\n")[0]))
+    return Counter(re.sub(r"/\d+/", "/ID/", entry) for entry in entries)
+
+
 def figures(site: Site, script: Script, faults: int) -> list[Figure]:
     jobs: list[Any] = site.sql("SELECT state, attempt, message FROM annotator_job")
     failed = Counter(message for state, _, message in jobs if state == "failed")
     say(f"Failed jobs: {dict(failed)}\nRequests that were sent again: {dict(Counter(script.failures))}")
     say(f"Workers that exited and were started again: {site.restarts}")
     unclear = sum(count for text, count in failed.items() if not text or "Something went wrong" in text)
-    kinds = Counter(map(len, script.acknowledged))
-    work = f"of {kinds[4]:,} underlinings, {kinds[2]:,} answers and {kinds[1]:,} finished records"
+    crashes = tracebacks(site.deployment.log.read_text())
+    for traceback, count in crashes.items():
+        say(f"\n{count} times: {traceback}")
+    replies = Counter(script.failures)
+    outages = f"{replies.pop('503', 0)} were 503s, and {replies.pop(NO_REPLY, 0)} requests got no reply"
+    kinds = Counter(kind for kind, *_ in script.acknowledged)
+    work = (
+        f"of {kinds['underlining']:,} underlinings, {kinds['pass']:,} passes, {kinds['answer']:,} answers "
+        f"on {kinds['form']:,} forms, {sum(script.were_suggested):,} of them with suggestions"
+    )
     ends = f"of {len(jobs)} jobs; {sum(job[1] > 1 for job in jobs)} taken up again, {failed.total()} failed"
     return [
         Figure("faults", faults, ">= 100", f"of {len(FAULTS)} kinds"),
         Figure("lost", script.lost_or_doubled(site.postgres.url), "0", f"lost or doubled, {work}"),
         Figure("stuck", len(site.sql(UNFINISHED)) + unclear, "0", ends),
         Figure("ran_twice", site.ran_twice, "0", "of the tasks delivered twice"),
+        Figure("wrong_replies", replies.total(), "0", f"errors other than 503, such as 500; {outages}"),
+        Figure("crashes", crashes.total(), "0", "tracebacks of unforeseen errors, in requests or the worker"),
     ]
 
 
@@ -211,7 +238,7 @@ def main() -> None:
         ThreadPoolExecutor(REVIEWERS) as pool,
     ):
         site = Site(deployment, postgres, redis)
-        script = Script(site.questions)
+        script = Script(site.form, site.cohort, site.questions)
         team = [site.admin.invite(site.project, "reviewer", "annotator") for _ in range(REVIEWERS)]
         shifts = [pool.submit(script.work, person, seed) for seed, person in enumerate(team)]
         try:

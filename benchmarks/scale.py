@@ -1,10 +1,12 @@
-"""A hospital's cohort from import to highlights, and then a team at work while the model is retrained."""
+"""A hospital's cohort from import to highlights, with a team filling in a form while a model is trained."""
 
 import argparse
+import math
 import resource
 import sys
 import tempfile
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from http.client import HTTPException
@@ -15,6 +17,7 @@ from typing import Any
 
 from benchmarks.deployment import Deployment
 from benchmarks.person import Person, wait_for
+from benchmarks.registry_form import RegistryForm, has_suggestions
 from benchmarks.report import Figure, clean_up_when_terminated, report, say
 from benchmarks.services import Postgres, Redis, sql
 from benchmarks.synthetic import QUERY, Cohort
@@ -22,16 +25,19 @@ from benchmarks.synthetic import QUERY, Cohort
 SMALL = 500
 REVIEWERS = 25
 SQLITE_REVIEWERS = 5
-PACE = 5
+SECONDS_ON_A_FORM = 20
+LEAST_SECONDS_OF_LOAD = 60
+HIGHLIGHTING = "Highlighting records"
 PATIENCE = 3600
 
 
 @dataclass
 class Load:
-    """How long each "answer and next" took, and how many failed."""
+    """How long it took to hand in each form and get the next record, and what failed."""
 
     seconds: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    were_suggested: list[bool] = field(default_factory=list)
 
     @property
     def p95(self) -> float:
@@ -39,19 +45,22 @@ class Load:
 
     def __str__(self) -> str:
         times = f"p95 {self.p95 * 1000:.0f} ms, longest {max(self.seconds):.1f} s"
-        return f"{len(self.seconds):,} answers, {times}"
+        return f"{len(self.seconds):,} forms ({sum(self.were_suggested):,} with suggestions), {times}"
 
 
 class Study:
     def __init__(self, site: Deployment, admin: Person, cohort: Cohort, records: int, words: int) -> None:
         self.admin, self.cohort, self.records = admin, cohort, records
-        self.project, question = admin.new_question()
-        self.question = f"questions/{question}/"
+        self.form = RegistryForm(admin, f"Study {uuid.uuid4().hex[:8]}")
+        self.project, self.question = self.form.project, f"questions/{self.form.questions['cancer']}/"
         file = cohort.write(site.folder / "notes.csv", records, words)
         say(f"{records:,} records, {file.stat().st_size / 1e6:,.0f} MB")
         self.finish(admin.import_file(self.project, file))
         file.unlink()
         self.finish(admin.post(f"{self.question}weak-labels/", **QUERY))
+        began = time.monotonic()
+        wait_for(lambda: admin.get(f"{self.form.path}suggester/")["ready"], PATIENCE, every=2)
+        say(f"  the suggester has learned ({time.monotonic() - began:.0f} s)")
 
     def train(self) -> Any:
         return self.admin.post(f"{self.question}models/")
@@ -63,18 +72,20 @@ class Study:
             sys.exit(job["message"])
         say(f"  {job['kind']}: {job['message']} ({time.monotonic() - began:.0f} s)")
 
-    def review_while_retraining(self, reviewers: int) -> Load:
+    def review_while_training(self, reviewers: int) -> Load:
+        """A small cohort is trained again and again, so that enough forms are timed."""
         load, ended = Load(), Event()
         team = [self.admin.invite(self.project, "reviewer") for _ in range(reviewers)]
         firsts = [self._next(person) for person in team]
         with ThreadPoolExecutor(reviewers) as pool:
-            job, now = self.train(), time.monotonic()
+            began, gap = time.monotonic(), SECONDS_ON_A_FORM / reviewers
             shifts = [
-                pool.submit(self._review, person, first, now + PACE * place / reviewers, load, ended)
+                pool.submit(self._review, person, first, began + gap * place, load, ended)
                 for place, (person, first) in enumerate(zip(team, firsts, strict=True))
             ]
             try:
-                self.finish(job)
+                while time.monotonic() - began < LEAST_SECONDS_OF_LOAD:
+                    self.finish(self.train())
             finally:
                 ended.set()
         for shift in shifts:
@@ -83,43 +94,58 @@ class Study:
         return load
 
     def _next(self, person: Person) -> Any:
-        return person.post(f"{self.question}next/", task="review")["assignment"]
+        return person.post(f"{self.form.path}next/", task="review")["reading"]
 
     def _review(self, person: Person, taken: Any, due: float, load: Load, ended: Event) -> None:
-        """Timed from when each answer was due, so that a stall counts against all that it delays."""
+        """Timed from when each form was due, so that a stall counts against all that it delays."""
         while taken and not ended.wait(max(0, due - time.monotonic())):
-            answer = "yes" if self.cohort.has_cancer(taken["chart"]["record"]) else "no"
+            answers = self.form.answers(self.cohort.patient(taken["chart"]["record"]))
             try:
-                person.post(f"assignments/{taken['id']}/answer/", answer=answer)
+                receipt = person.post(f"readings/{taken['id']}/answers/", answers=answers)
+                assert not receipt["unanswered"]
+                load.were_suggested.append(has_suggestions(taken))
                 taken = self._next(person)
                 load.seconds.append(time.monotonic() - due)
             except (OSError, HTTPException) as error:
                 load.errors.append(str(error))
-            due += PACE
+            due += SECONDS_ON_A_FORM
 
 
 def highlighting_rates(site: Deployment, study: Study) -> tuple[float, float]:
-    """Records a second in the first training: with one worker, and then to the end with a second."""
+    """Records a second while the whole cohort is being highlighted: by one worker, and then by two.
+
+    The job is then cancelled, since the training that follows highlights every record.
+    """
+    database = site.env["DATABASE_URL"]
 
     def count() -> int:
-        return sql(site.env["DATABASE_URL"], "SELECT count(*) FROM annotator_highlight")[0][0]
+        return sql(database, f"SELECT count(*) FROM annotator_highlight WHERE model_id = {model}")[0][0]
 
     def reach(share: float) -> tuple[int, float]:
         wanted = share * study.records
-        wait_for(lambda: count() >= wanted or not study.admin.is_running(job), PATIENCE, every=1)
+        wait_for(lambda: count() >= wanted or not study.admin.is_running(job), PATIENCE, every=0.5)
         return count(), time.monotonic()
 
     def rate(first: float, last: float) -> float:
         (before, began), (after, ended) = reach(first), reach(last)
-        return (after - before) / (ended - began)
+        # A small cohort may pass both marks at once.
+        return (after - before) / (ended - began) or math.nan
 
     job, began = study.train(), time.monotonic()
-    say(f"  trained and measured in {reach(1e-9)[1] - began:.0f} s")
-    one = rate(0.01, 0.15)
+    path = f"jobs/{job['id']}/"
+    wait_for(
+        lambda: study.admin.get(path)["stage"] == HIGHLIGHTING or not study.admin.is_running(job),
+        PATIENCE,
+        0.5,
+    )
+    say(f"  trained and measured in {time.monotonic() - began:.0f} s")
+    [(model,)] = sql(database, "SELECT max(id) FROM annotator_trainedmodel")
+    one = rate(0.02, 0.12)
     site.start_worker()
-    two = rate(0.2, 1)
+    two = rate(0.2, 0.42)
     say(f"  highlighted {one:.0f} records a second with one worker, {two:.0f} with two")
-    study.finish(job)
+    study.admin.post(f"{path}cancel/")
+    study.admin.wait(job)
     return one, two
 
 
@@ -136,17 +162,18 @@ def on_postgres(cohort: Cohort, records: int, words: int) -> tuple[Load, Load, f
         admin = site.first_admin()
         large = Study(site, admin, cohort, records, words)
         one, two = highlighting_rates(site, large)
-        load = large.review_while_retraining(REVIEWERS)
+        load = large.review_while_training(REVIEWERS)
+        # Or its suggestions would be worked out beside the small study, and slow the baseline.
+        admin.post(large.form.path, "PATCH", suggests=False)
         small = Study(site, admin, cohort, SMALL, words)
-        small.finish(small.train())
-        return load, small.review_while_retraining(REVIEWERS), one, two
+        return load, small.review_while_training(REVIEWERS), one, two
 
 
 def on_sqlite(cohort: Cohort, words: int) -> Load:
     with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder)) as site:
         site.serve()
         study = Study(site, site.first_admin(), cohort, SMALL, words)
-        return study.review_while_retraining(SQLITE_REVIEWERS)
+        return study.review_while_training(SQLITE_REVIEWERS)
 
 
 def main() -> None:
@@ -163,7 +190,7 @@ def main() -> None:
     report(
         [
             Figure("peak_mb", peak, "<= 4096", f"the largest process; {cohort_size}"),
-            Figure("errors", len(large.errors + small.errors), "0", f"{REVIEWERS} reviewers, retraining"),
+            Figure("errors", len(large.errors + small.errors), "0", f"{REVIEWERS} reviewers, in training"),
             Figure("p95_vs_small", large.p95 / small.p95, "<= 2", f"{large}; {SMALL} records: {small}"),
             Figure("sqlite_errors", len(sqlite.errors), "0", f"{SQLITE_REVIEWERS} reviewers: {sqlite}"),
             Figure("two_workers", two / one, ">= 1.6", f"{two:.0f} records a second against {one:.0f}"),

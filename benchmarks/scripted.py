@@ -8,60 +8,84 @@ from typing import Any
 from urllib.error import HTTPError
 
 from benchmarks.person import Person, wait_for
+from benchmarks.registry_form import RegistryForm, has_suggestions
 from benchmarks.services import sql
+from benchmarks.synthetic import Cohort
 
 SECONDS_ON_A_STEP = 0.6
+NO_REPLY = "no reply"
 
-STORED = [
-    'SELECT assignment_id, note_id, start, "end" FROM annotator_underlining WHERE removed_at IS NULL',
-    "SELECT assignment_id, CASE value WHEN 'true' THEN 'yes' WHEN 'false' THEN 'no' ELSE missing END "
-    "FROM annotator_review",
-    "SELECT id FROM annotator_assignment WHERE finished_at IS NOT NULL",
-]
+STORED = {
+    "underlining": 'SELECT assignment_id, note_id, start, "end" FROM annotator_underlining '
+    "WHERE removed_at IS NULL",
+    "answer": "SELECT assignment_id, value, missing FROM annotator_review",
+    "form": "SELECT id FROM annotator_reading WHERE task = 'review' AND state = 'finished'",
+    "pass": "SELECT id FROM annotator_assignment WHERE task = 'underline' AND finished_at IS NOT NULL",
+}
 
 
 class Script:
-    def __init__(self, questions: list[int]) -> None:
-        self.questions, self.ended = questions, Event()
+    """Its reviewers fill in the form, and make underlining passes for the questions in `underlined`."""
+
+    def __init__(self, form: RegistryForm, cohort: Cohort, underlined: list[int]) -> None:
+        self.form, self.cohort, self.underlined, self.ended = form, cohort, underlined, Event()
         self.acknowledged: list[tuple[Any, ...]] = []
         self.failures: list[str] = []
+        self.were_suggested: list[bool] = []
 
     def work(self, person: Person, seed: int) -> None:
         random = Random(seed)
         while not self.ended.is_set():
-            task = random.choice(["review", "review", "underline"])
-            handout = self._send(person, f"questions/{random.choice(self.questions)}/next/", task=task)
-            if taken := handout["assignment"]:
-                self._do(person, taken, random)
+            random.choice([self._review, self._review, self._make_a_pass])(person, random)
 
     def lost_or_doubled(self, database: str) -> int:
         """Everything was sent until acknowledged, so the database must hold just that, once."""
-        stored = Counter(row for statement in STORED for row in sql(database, statement))
+        stored = Counter(_item(kind, *row) for kind, query in STORED.items() for row in sql(database, query))
         acknowledged = Counter(self.acknowledged)
         return (stored - acknowledged).total() + (acknowledged - stored).total()
 
-    def _do(self, person: Person, taken: Any, random: Random) -> None:
-        path, note = f"assignments/{taken['id']}/", taken["chart"]["notes"][0]
+    def _review(self, person: Person, random: Random) -> None:
+        if not (reading := self._send(person, f"{self.form.path}next/", task="review")["reading"]):
+            return
+        self.were_suggested.append(has_suggestions(reading))
+        assignments = {line["question"]["variable"]: line["assignment"] for line in reading["lines"]}
+        answers = self.form.answers(self.cohort.patient(reading["chart"]["record"]))
+        self._underline(person, assignments[random.choice(list(answers))], reading["chart"], random)
+        firsts = {variable: answer | {"replaces": 0} for variable, answer in answers.items()}
+        self._send(person, f"readings/{reading['id']}/answers/", answers=firsts)
+        self.acknowledged += [
+            _item("answer", assignments[variable], answer.get("value"), answer.get("missing", ""))
+            for variable, answer in answers.items()
+        ]
+        self.acknowledged.append(_item("form", reading["id"]))
+
+    def _make_a_pass(self, person: Person, random: Random) -> None:
+        path = f"questions/{random.choice(self.underlined)}/next/"
+        if taken := self._send(person, path, task="underline")["assignment"]:
+            self._underline(person, taken["id"], taken["chart"], random)
+            self._send(person, f"assignments/{taken['id']}/finish/")
+            self.acknowledged.append(_item("pass", taken["id"]))
+
+    def _underline(self, person: Person, assignment: int, chart: Any, random: Random) -> None:
+        note = chart["notes"][0]
         for start in random.sample(range(0, len(note["text"]) - 40, 40), 2):
             place = {"note": note["id"], "start": start, "end": start + 30}
             quote = note["text"][start : start + 30]
-            self._send(person, f"{path}underlinings/", add=[place | {"quote": quote}])
-            self.acknowledged.append((taken["id"], *place.values()))
-        if taken["task"] == "review":
-            answer = "yes" if "breast cancer" in note["text"] else "no"
-            self._send(person, f"{path}answer/", answer=answer, replaces=0)
-            self.acknowledged.append((taken["id"], answer))
-        else:
-            self._send(person, f"{path}finish/")
-        self.acknowledged.append((taken["id"],))
+            self._send(person, f"assignments/{assignment}/underlinings/", add=[place | {"quote": quote}])
+            self.acknowledged.append(_item("underlining", assignment, *place.values()))
 
     def _send(self, person: Person, path: str, **body: Any) -> Any:
         def attempt() -> list[Any]:
             try:
                 return [person.post(path, **body)]
             except (OSError, HTTPException, ValueError) as error:
-                self.failures.append(str(error.code) if isinstance(error, HTTPError) else "no reply")
+                self.failures.append(str(error.code) if isinstance(error, HTTPError) else NO_REPLY)
                 return []
 
         self.ended.wait(SECONDS_ON_A_STEP)
         return wait_for(attempt, every=0.3)[0]
+
+
+def _item(kind: str, *fields: Any) -> tuple[Any, ...]:
+    """A piece of work that can be counted. The order of an answer's choices or codes means nothing."""
+    return kind, *(tuple(sorted(field)) if isinstance(field, list) else field for field in fields)

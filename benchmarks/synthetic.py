@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from random import Random
 
-from annotator.demo.cohort import generate
+from annotator.demo.cohort import Patient, generate
 
 QUERY = {"source": "query", "pattern": '"ductal carcinoma" OR DCIS OR lumpectomy', "ignore_context": True}
 PATIENTS = 1000
@@ -17,8 +17,9 @@ class Cohort:
         self._filler = [note.text for each in self._patients if not each.has_cancer for note in each.notes]
         self._words = {note.text: len(note.text.split()) for each in self._patients for note in each.notes}
 
-    def has_cancer(self, record: str) -> bool:
-        return self._patients[int(record[1:]) % len(self._patients)].has_cancer
+    def patient(self, record: str) -> Patient:
+        """The one whose story the record with this id tells."""
+        return self._patients[int(record[1:]) % len(self._patients)]
 
     def write(self, path: Path, records: int, words: int, first: int = 0) -> Path:
         """A CSV in which each record is one patient's story, filled up with notes of those without cancer."""
