@@ -12,8 +12,8 @@ from scipy.stats import hypergeom
 
 from benchmarks.report import Figure, say
 from modeling.statistics import certification
-from modeling.statistics.audit_plans import Group, Plan, Terms, plan
-from modeling.statistics.error_rates import evidence_of
+from modeling.statistics.audit_plans import Group, Plan, Requirements, plan
+from modeling.statistics.error_rates import curve_log_likelihoods
 from modeling.statistics.interval import Floats
 from modeling.statistics.prediction_powered import Stratum, mean_interval
 
@@ -60,8 +60,8 @@ class Study:
                 np.flatnonzero((self.proposed == value) & (self.read == r)) for r in (0, 1)
             )
             checks = list(zip(self.confidence[checked], self.truth[checked] == value, strict=True))
-            groups[value] = Group(not value, self.confidence[members[value]], evidence_of(checks))
-        plans = plan(groups, Terms(ERROR, RECALL, int(self.truth[self.read].sum()), self.attempt))
+            groups[value] = Group(not value, self.confidence[members[value]], curve_log_likelihoods(checks))
+        plans = plan(groups, Requirements(ERROR, RECALL, int(self.truth[self.read].sum()), self.attempt))
         return {
             value: (each, members[value][~(self.confidence[members[value]] < (each.threshold or 0))])
             for value, each in plans.items()
@@ -74,7 +74,10 @@ class Study:
         results = {}
         for (value, (each, _)), sample in zip(offer.items(), samples, strict=True):
             seen = int((self.truth[sample] != value).sum())
-            results[value] = sample, certification.most_unseen(each.size, each.audit, seen, self.attempt)
+            results[value] = (
+                sample,
+                certification.error_upper_bound(each.size, each.audit, seen, self.attempt),
+            )
             self.read[sample] = True
         self.attempt += 1
         if any(results[value][1] > _limit(each) for value, (each, _) in offer.items()):

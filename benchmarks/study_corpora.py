@@ -102,7 +102,7 @@ class Search:
 
     def _review(self, trains_highlighter: bool) -> Iterator[Reading]:
         """Read the queue, and learn again whenever the answers have doubled, from the mistaken ones too."""
-        asked = suggesting.Asked("answer", self._task.wording, YesNo(), keywords=[self._task.query])
+        asked = suggesting.QuestionSpec("answer", self._task.wording, YesNo(), keywords=[self._task.query])
         texts, unread = [record.text for record in self.records], np.ones(len(self.records), bool)
         cohort = [suggesting.Record([suggesting.Note(text)]) for text in texts]
         examples = [Example(text, weak) for text, weak in zip(texts, self._weak.tolist(), strict=True)]

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.report import Figure, in_turns, report, seconds
 from modeling.forms.answer_types import Choice, OneChoice, YesNo
-from modeling.suggesting import Asked, Note, Record, dumps, train
+from modeling.suggesting import Note, QuestionSpec, Record, dumps, train
 
 CONDITIONS = """heart failure, diabetes, hypertension, asthma, a stroke, atrial fibrillation, pneumonia,
     depression, chest pain, kidney disease, cancer, anemia, a pulmonary embolism, COPD, nausea, fever"""
@@ -30,11 +30,11 @@ CHOICES = {
 ANSWERED, WORDS = 200, 3000
 
 
-def questions() -> list[Asked]:
-    asked = [Asked(each, f"Does the patient have {each}?", YesNo()) for each in CONDITIONS.split(",")]
+def questions() -> list[QuestionSpec]:
+    asked = [QuestionSpec(each, f"Does the patient have {each}?", YesNo()) for each in CONDITIONS.split(",")]
     for wording, labels in CHOICES.items():
         choices = tuple(Choice(str(code), label) for code, label in enumerate(labels.split(", ")))
-        asked.append(Asked(wording, wording, OneChoice(choices)))
+        asked.append(QuestionSpec(wording, wording, OneChoice(choices)))
     return asked
 
 

@@ -21,7 +21,7 @@ from benchmarks.newsgroups import corpus_folder
 from benchmarks.report import say
 from modeling import encoder
 from modeling.forms.answer_types import YesNo
-from modeling.suggesting import Asked, Note, Record, train
+from modeling.suggesting import Note, QuestionSpec, Record, train
 from modeling.suggesting.learning import classifiers
 
 USUAL_WORDS = {
@@ -92,7 +92,10 @@ def precisions(rows: list[dict[str, Any]], corpus: str) -> Iterator[tuple[str, s
     """Each trial's average precision for each question, on the records that no trial answers."""
     groups = {corpus: USUAL_WORDS[corpus], "roundabout": ROUNDABOUT.get(corpus, {})}
     labels = {wording: label for group in groups.values() for label, wording in group.items()}
-    questions, kept_back = [Asked(wording, wording, YesNo()) for wording in labels], min(200, len(rows) // 4)
+    questions, kept_back = (
+        [QuestionSpec(wording, wording, YesNo()) for wording in labels],
+        min(200, len(rows) // 4),
+    )
     bare = [Record([Note(row["text"])]) for row in rows]
     answered = [
         Record(record.notes, {wording: label in row["labels"] for wording, label in labels.items()})

@@ -25,7 +25,7 @@ from annotator.models import (
 )
 from annotator.models.questions import new_seed
 from annotator.queries.delegating.audits import results_of, unread_in_audit
-from annotator.queries.delegating.offers import USUAL_ERROR, USUAL_RECALL, Offer, offers_of
+from annotator.queries.delegating.offers import DEFAULT_ERROR, DEFAULT_RECALL, Offer, offers_of
 from modeling.statistics.certification import draw_audit
 
 
@@ -35,8 +35,8 @@ def delegate(
     form: Form,
     *,
     sources: Mapping[str, str],
-    error: float = USUAL_ERROR,
-    recall: int = USUAL_RECALL,
+    error: float = DEFAULT_ERROR,
+    recall: int = DEFAULT_RECALL,
     seed: int | None = None,
 ) -> list[Delegation]:
     """`sources` are keys, by variable. One audit serves them all, and reviewers get its records first."""

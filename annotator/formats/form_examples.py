@@ -11,7 +11,7 @@ from annotator.formats.reading.dictionary_fields import Field
 from annotator.formats.reading.items import Problem
 from modeling.forms import conditions
 from modeling.forms.answer_types import AnswerType, Value
-from modeling.suggesting import Asked, Note, Record
+from modeling.suggesting import Note, QuestionSpec, Record
 
 
 def read_form(path: Path) -> Dictionary:
@@ -24,7 +24,7 @@ def read_form(path: Path) -> Dictionary:
     return first
 
 
-def questions_of(dictionary: Dictionary) -> list[Asked]:
+def questions_of(dictionary: Dictionary) -> list[QuestionSpec]:
     fields = [field for form in dictionary.forms.values() for field in form]
     nearest_first = [field.variable for field in reversed(fields)]
     return [_asked(field, nearest_first) for field in fields]
@@ -39,13 +39,13 @@ def read_unanswered(path: Path) -> Iterator[tuple[str | int, Record]]:
     return read_lines(path, lambda row: (request_in(row | {"words": None}).id, Record([Note(text_in(row))])))
 
 
-def _asked(field: Field, variables: Sequence[str]) -> Asked:
+def _asked(field: Field, variables: Sequence[str]) -> QuestionSpec:
     named = conditions.names(conditions.parse(field.condition))
     depends_on = [variable for variable in variables if variable in named] if named else []
-    return Asked(field.variable, field.text, field.answer_type, field.guideline, depends_on=depends_on)
+    return QuestionSpec(field.variable, field.text, field.answer_type, field.guideline, depends_on=depends_on)
 
 
-def _answered(dictionary: Dictionary, questions: dict[str, Asked], row: Row) -> Record:
+def _answered(dictionary: Dictionary, questions: dict[str, QuestionSpec], row: Row) -> Record:
     given = row.get("answers") or {}
     if not isinstance(given, dict):
         raise Refusal('"answers" must give each value by its variable, such as {"smoker": true}.')

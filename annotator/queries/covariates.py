@@ -33,7 +33,7 @@ def covariates_of(document_ids: Iterable[int]) -> dict[int, dict[str, str]]:
 
 def shown_columns(form: Form) -> list[str]:
     """Those beside the chart. Any other may be a weak label, which would bias a reviewer."""
-    usual = [
+    age_and_sex = [
         name for name in column_names(form.project) if _AGE_OR_SEX.fullmatch(name.lower().replace(" ", "_"))
     ]
-    return list({name.lower(): name for name in (*usual, *form.columns)}.values())
+    return list({name.lower(): name for name in (*age_and_sex, *form.columns)}.values())

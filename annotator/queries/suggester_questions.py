@@ -9,7 +9,7 @@ from annotator.models import DismissedSentence, Form, Guideline, Question, Sugge
 from annotator.queries.facts import names_in
 from annotator.queries.weak_labels import reads_text
 from modeling import suggesting
-from modeling.suggesting import Asked
+from modeling.suggesting import QuestionSpec
 
 
 def digest(*parts: object) -> str:
@@ -35,7 +35,7 @@ class SuggestedQuestions:
         versions = Guideline.objects.filter(question__in=self.questions).order_by("version")
         guidelines, dismissed = dict(versions.values_list("question", "text")), dismissed_keys(self.questions)
         self.asked = [
-            Asked(
+            QuestionSpec(
                 each.variable,
                 each.text,
                 each.answer_type,
@@ -68,6 +68,6 @@ def _keywords(question: Question) -> list[str]:
     return list(filter(None, [question.keywords, rule.pattern if rule and reads_text(rule) else ""]))
 
 
-def _digest_of(asked: Asked) -> str:
+def _digest_of(asked: QuestionSpec) -> str:
     kind = asked.answer_type
     return digest(asked.wording, kind.name, kind.options, asked.guideline, asked.keywords, asked.depends_on)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from annotator.models import WAITING, Case, Delegation, Form, Job, Question
 from annotator.queries.delegating.audits import delegations_of
-from annotator.queries.delegating.offers import USUAL_ERROR, USUAL_RECALL, Offer, frame_of, offers_of
+from annotator.queries.delegating.offers import DEFAULT_ERROR, DEFAULT_RECALL, Offer, frame_of, offers_of
 from annotator.queries.weak_labels import reads_text
 from annotator.views.pages import last_job
 
@@ -27,8 +27,8 @@ def delegating_context(request: HttpRequest, form: Form) -> dict[str, Any]:
     if form.locked_at or is_auditing:
         return {"tries": tries, "is_auditing": is_auditing}
     error, recall = (
-        _chosen(request, "error", ERRORS, USUAL_ERROR),
-        _chosen(request, "recall", RECALLS, USUAL_RECALL),
+        _chosen(request, "error", ERRORS, DEFAULT_ERROR),
+        _chosen(request, "recall", RECALLS, DEFAULT_RECALL),
     )
     offers = groupby(offers_of(form, error=error, recall=recall), lambda offer: offer.question)
     by_question = {question: list(own) for question, own in offers}

@@ -59,7 +59,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """All that a method learns from."""
 
     reports: Sequence[CodedReport]

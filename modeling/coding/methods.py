@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from modeling.coding.interface import CodedReport, Coder, Lesson, Parameters, Progress, Suggester, silent
+from modeling.coding.interface import CodedReport, Coder, Parameters, Progress, Suggester, TrainingSet, silent
 from modeling.coding.settings import BLEND, C45, FEATURES
 from modeling.errors import Refusal
 from modeling.methods import Method, settings_for
@@ -21,7 +21,7 @@ class TooFewReports(Refusal):
 class Implementation(Protocol):
     """The two functions in a method's module."""
 
-    def train(self, lesson: Lesson) -> Suggester: ...
+    def train(self, training_set: TrainingSet) -> Suggester: ...
 
     def restore(self, parameters: Parameters) -> Suggester: ...
 
@@ -98,14 +98,14 @@ def train(
     check_seed(seed)
     check_enough(reports, method=method, descriptions=descriptions)
     reports = usable(reports)
-    lesson = Lesson(reports, descriptions or {}, terms, checked, seed, progress)
+    training_set = TrainingSet(reports, descriptions or {}, terms, checked, seed, progress)
     summary = {
         "reports": len(reports),
         "codes": len({code for report in reports for code in report.codes}),
         "underlinings": sum(len(report.spans) for report in reports),
-        "descriptions": len(lesson.descriptions) if METHODS[method].reads_descriptions else 0,
+        "descriptions": len(training_set.descriptions) if METHODS[method].reads_descriptions else 0,
     }
-    return Coder(method, seed, checked, summary, METHODS[method].implementation().train(lesson))
+    return Coder(method, seed, checked, summary, METHODS[method].implementation().train(training_set))
 
 
 def _has_words(report: CodedReport) -> bool:

@@ -15,7 +15,7 @@ _BRACKETED = re.compile(r"\s*\(([\w' -]{2,60})\)")
 _SHORT_FORM = re.compile(r"[A-Za-z][A-Za-z0-9]{1,7}")
 _WORDS_AT_END = re.compile(r"(?<![\w' -])[\w' -]*$")
 _WORD_AT_START = re.compile(r"\s+(\w+)")
-_USUAL_SHARE = 0.2
+_COMMON_SHARE = 0.2
 # Cosines of contexts. Two letters fit a phrase by chance far more often than three.
 SIMILAR, _VERY_SIMILAR = 0.1, 0.2
 
@@ -33,7 +33,7 @@ def defined(corpus: Corpus, phrase: str) -> Iterator[str]:
                 yield words[-1]
 
 
-def usual_extensions(corpus: Corpus, phrase: str) -> list[str]:
+def common_extensions(corpus: Corpus, phrase: str) -> list[str]:
     """The phrase with a word that often stands beside it. An abbreviation may take that in, as CABG does."""
     mentions, longer = corpus.mentions(phrase), Counter[str]()
     for mention in mentions:
@@ -42,7 +42,7 @@ def usual_extensions(corpus: Corpus, phrase: str) -> list[str]:
             longer[f"{before[0]} {phrase}"] += 1
         if after and after[1] not in FUNCTION_WORDS:
             longer[f"{phrase} {after[1]}"] += 1
-    return [name for name, count in longer.items() if count >= max(2, _USUAL_SHARE * len(mentions))]
+    return [name for name, count in longer.items() if count >= max(2, _COMMON_SHARE * len(mentions))]
 
 
 def initialisms(corpus: Corpus, phrase: str) -> Iterator[str]:

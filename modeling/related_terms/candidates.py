@@ -9,7 +9,7 @@ from modeling import terminology
 from modeling.related_terms import abbreviations
 from modeling.related_terms.corpus import Corpus
 from modeling.related_terms.variants import Variants, reordered
-from modeling.terminology.thesaurus import key, numbers
+from modeling.terminology.thesaurus import key, singular_and_plural
 
 
 class Relation(StrEnum):
@@ -47,7 +47,7 @@ def _proposals(
     """A term that is proposed twice keeps its first relation."""
     short = [name for name in synonyms if not name.islower()]
     names = [name for name in synonyms if name.islower()]
-    longer = abbreviations.usual_extensions(corpus, phrase)
+    longer = abbreviations.common_extensions(corpus, phrase)
     yield Relation.ABBREVIATION, short
     yield Relation.SYNONYM, names
     yield (
@@ -66,9 +66,12 @@ def _proposals(
         [*variants.inflections(phrase), *(f"{name}s" for name in short if len(name) > 2)],
     )
     yield Relation.SPELLING, list(variants.spellings(phrase))
-    yield Relation.SYNONYM, [each for name in names for each in numbers(name)]
+    yield Relation.SYNONYM, [each for name in names for each in singular_and_plural(name)]
     yield Relation.SYNONYM, [each for name in (phrase, *names) for each in reordered(name)]
-    yield Relation.NARROWER, [each for name in terminology.narrower(phrase) for each in numbers(name)]
+    yield (
+        Relation.NARROWER,
+        [each for name in terminology.narrower(phrase) for each in singular_and_plural(name)],
+    )
 
 
 def _used_alike(terms: list[str], names: list[str], corpus: Corpus) -> list[str]:

@@ -124,10 +124,10 @@ class _Table:
         value = float(self.estimate @ part / (self.estimate @ whole))
         if not any(group.possible @ whole for group in self.open):
             return Interval(value, value, value)
-        return from_draws(value, 1 - self._favouring(rest, whole), self._favouring(part, whole))
+        return from_draws(value, 1 - self._upper_draws(rest, whole), self._upper_draws(part, whole))
 
-    def _favouring(self, part: Floats, whole: Floats) -> Floats:
-        """Draws of the share, with one more record imagined where it raises the share most.
+    def _upper_draws(self, part: Floats, whole: Floats) -> Floats:
+        """Draws of the share, with a pseudo-record added where it raises the share most.
 
         That is Fay and Feuer's (1997) device. A group that the sample happened to miss is taken at its
         most favourable.
@@ -142,17 +142,17 @@ class _Table:
             max(((number, cell) for cell in range(4) if group.possible[cell]), key=share_after)
             for number, group in enumerate(self.open)
         ]
-        imagined = {choice for choice in choices if not self.open[choice[0]].seen.any()}
-        if sampled := [choice for choice in choices if choice not in imagined]:
-            imagined.add(max(sampled, key=share_after))
+        pseudo_record = {choice for choice in choices if not self.open[choice[0]].seen.any()}
+        if sampled := [choice for choice in choices if choice not in pseudo_record]:
+            pseudo_record.add(max(sampled, key=share_after))
         tables = self.seen + sum(
-            self.unseen(number, cell if (number, cell) in imagined else None) for number, cell in choices
+            self.unseen(number, cell if (number, cell) in pseudo_record else None) for number, cell in choices
         )
         return tables @ part / (tables @ whole)
 
-    def _draw_unseen(self, number: int, imagined: int | None) -> Floats:
+    def _draw_unseen(self, number: int, pseudo_record: int | None) -> Floats:
         group = self.open[number]
-        urn = group.seen + (np.arange(4) == imagined)
+        urn = group.seen + (np.arange(4) == pseudo_record)
         tables = np.zeros((DRAWS, 4))
         tables[:, urn > 0] = self.rng.multinomial(group.unseen, self.rng.dirichlet(urn[urn > 0], DRAWS))
         return tables

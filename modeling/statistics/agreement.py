@@ -36,15 +36,15 @@ def _measure(
         return None
     raters = list(dict.fromkeys(rater for record in rated for rater in record))
     paired = len(raters) == 2
-    kinds: Counter[tuple[Any, ...]] = Counter(
+    patterns: Counter[tuple[Any, ...]] = Counter(
         (record[raters[0]], record[raters[1]]) if paired else tuple(record.values()) for record in rated
     )
-    agreeing = sum(count * _share_of_pairs_agreeing(answers) for answers, count in kinds.items())
-    marked = [[marks(answer) for answer in answers] for answers in kinds]
+    agreeing = sum(count * _share_of_pairs_agreeing(answers) for answers, count in patterns.items())
+    marked = [[marks(answer) for answer in answers] for answers in patterns]
     return Agreement(
         records=len(rated),
         raw=exact_share(agreeing, len(rated)),
-        kappa=kappa(marked, list(kinds.values()), paired=paired),
+        kappa=kappa(marked, list(patterns.values()), paired=paired),
         name=name.format("Cohen's" if paired else "Fleiss's"),
     )
 

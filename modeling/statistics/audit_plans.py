@@ -29,7 +29,7 @@ Key = TypeVar("Key")
 class Group:
     """One value's answers from one source. A confidence is NaN where the source gave none.
 
-    `evidence` is what people's answers say of those confidences, from `error_rates.evidence_of`.
+    `evidence` is what people's answers say of those confidences, from `error_rates.curve_log_likelihoods`.
     A negative value is one that finds nothing: no, none or not documented.
 
     People answer the whole form for an audited record, which takes back `other_answers` automatic ones on
@@ -61,7 +61,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Requirements:
     """`found` counts the positives that are known, and `missed` the most that earlier sets can hide."""
 
     error: float
@@ -71,7 +71,7 @@ class Terms:
     missed: int = 0
 
 
-class _Outlook(NamedTuple):
+class _Forecast(NamedTuple):
     """Of a set: the chances that all its groups pass, and in answers the gain then and the audit's cost.
 
     There is a chance for each of the likely rates, as a source that is poor in one group tends to be in all.
@@ -82,53 +82,53 @@ class _Outlook(NamedTuple):
     cost: float = 0
 
     @property
-    def worth(self) -> float:
+    def net_benefit(self) -> float:
         return float(np.mean(self.chances)) * self.gain - self.cost
 
 
-def plan(groups: Mapping[Key, Group], terms: Terms) -> dict[Key, Plan]:
+def plan(groups: Mapping[Key, Group], requirements: Requirements) -> dict[Key, Plan]:
     """For the groups that are worth an audit, given that one failure sends them all back."""
     # A group too small to be allowed one error would have to be read nearly whole.
-    large = {key: group for key, group in groups.items() if len(group.confidences) * terms.error >= 1}
-    choices = {key: _Choices(group, terms) for key, group in large.items()}
+    large = {key: group for key, group in groups.items() if len(group.confidences) * requirements.error >= 1}
+    choices = {key: _Thresholds(group, requirements) for key, group in large.items()}
     largest_first = sorted(choices, key=lambda key: -len(groups[key].confidences))
     # Positives that are certified count as found, but a small group of them may not be worth its risk.
     positives_first = sorted(largest_first, key=lambda key: groups[key].is_negative)
     orders = dict.fromkeys(map(tuple, (largest_first, positives_first)))
     outcomes = [
-        _plan_in_turn({key: choices[key] for key in order}, terms, least)
+        _plan_in_turn({key: choices[key] for key in order}, requirements, least)
         for order in orders
         for least in _CHANCES_OF_EACH
     ]
-    return max(outcomes, key=lambda outcome: outcome[1].worth)[0]
+    return max(outcomes, key=lambda outcome: outcome[1].net_benefit)[0]
 
 
 def _plan_in_turn(
-    choices: Mapping[Key, "_Choices"], terms: Terms, least_chance: float
-) -> tuple[dict[Key, Plan], _Outlook]:
+    choices: Mapping[Key, "_Thresholds"], requirements: Requirements, least_chance: float
+) -> tuple[dict[Key, Plan], _Forecast]:
     answers = sum(each.size for each in choices.values())
-    positives = terms.found + sum(each.positives for each in choices.values())
+    positives = requirements.found + sum(each.positives for each in choices.values())
     negatives = sum(each.size for each in choices.values() if each.group.is_negative)
-    plans, outlook, found = {}, _Outlook(), terms.found
+    plans, forecast, found = {}, _Forecast(), requirements.found
     for key, each in choices.items():
         most_missed, cost_of_error = None, 0.0
         if each.group.is_negative:
-            room = found * (1 - terms.recall) / terms.recall - terms.missed
+            room = found * (1 - requirements.recall) / requirements.recall - requirements.missed
             most_missed = int(max(room, 0) * each.size / negatives + 1e-9)
             cost_of_error = _COST_OF_MISSING * answers / positives
-        if best := each.best(outlook, least_chance, most_missed, cost_of_error):
-            plans[key], outlook = best
+        if best := each.best(forecast, least_chance, most_missed, cost_of_error):
+            plans[key], forecast = best
             if not each.group.is_negative:
                 found += max(0, best[0].size - best[0].allowed - best[0].most_wrong)
-    return plans, outlook
+    return plans, forecast
 
 
-class _Choices:
+class _Thresholds:
     """A group's thresholds, each with the size of its set and that set's likely error rates."""
 
-    def __init__(self, group: Group, terms: Terms) -> None:
+    def __init__(self, group: Group, requirements: Requirements) -> None:
         ranked = np.sort(group.confidences)[::-1]
-        self.group, self.terms, self.size = group, terms, len(ranked)
+        self.group, self.requirements, self.size = group, requirements, len(ranked)
         self.thresholds: list[float | None] = [None]
         sizes = [self.size]
         if not np.isnan(ranked).any():
@@ -139,36 +139,40 @@ class _Choices:
         self.audits = cache(self._audits)
 
     def best(
-        self, before: _Outlook, least_chance: float, most_missed: int | None, cost_of_error: float
-    ) -> tuple[Plan, _Outlook] | None:
+        self, before: _Forecast, least_chance: float, most_missed: int | None, cost_of_error: float
+    ) -> tuple[Plan, _Forecast] | None:
         """The plan that adds most to the set so far, if any does. Arrays are (thresholds, allowances)."""
         audits, chances = self.audits(most_missed)
         left, shared = self.sizes - audits, self.group.shared * self.sizes
         own, together = chances.mean(axis=-1), (before.chances * chances).mean(axis=-1)
-        worth_each = 1 - cost_of_error * self.rates.mean(axis=1, keepdims=True)
-        gain = before.gain + np.minimum(left, self.sizes - shared) * worth_each
+        benefit_each = 1 - cost_of_error * self.rates.mean(axis=1, keepdims=True)
+        gain = before.gain + np.minimum(left, self.sizes - shared) * benefit_each
         beyond = (audits - shared).clip(0)
         cost = before.cost + self.group.other_answers * beyond + _COST_OF_SHARED * (audits - beyond)
-        is_fit = (own >= least_chance) & (together >= LEAST_CHANCE) & (2 * left >= audits)
-        worth = np.where(is_fit, together * gain - cost, -np.inf)
-        at = np.unravel_index(worth.argmax(), worth.shape)
-        if worth[at] <= before.worth:
+        is_feasible = (own >= least_chance) & (together >= LEAST_CHANCE) & (2 * left >= audits)
+        net_benefit = np.where(is_feasible, together * gain - cost, -np.inf)
+        at = np.unravel_index(net_benefit.argmax(), net_benefit.shape)
+        if net_benefit[at] <= before.net_benefit:
             return None
         chosen = Plan(
             threshold=self.thresholds[at[0]],
             size=int(self.sizes[at[0], 0]),
             audit=int(audits[at]),
             allowed=int(_ALLOWANCES[at[1]]),
-            most_wrong=int(certification.most_wrong(self.terms.error, left[at])),
+            most_wrong=int(certification.most_wrong(self.requirements.error, left[at])),
             most_missed=most_missed,
             chance=float(own[at]),
         )
-        return chosen, _Outlook(before.chances * chances[at], gain[at], cost[at])
+        return chosen, _Forecast(before.chances * chances[at], gain[at], cost[at])
 
     def _audits(self, most_missed: int | None) -> tuple[certification.Counts, Floats]:
         """Their sizes (thresholds, allowances), and for each the chance of a pass at each likely rate."""
         audits = certification.audit_sizes(
-            self.sizes, _ALLOWANCES, error=self.terms.error, limit=most_missed, attempt=self.terms.attempt
+            self.sizes,
+            _ALLOWANCES,
+            error=self.requirements.error,
+            limit=most_missed,
+            attempt=self.requirements.attempt,
         )
         allowed = np.minimum(_ALLOWANCES, audits)
         return audits, scipy.special.bdtr(allowed[..., None], audits[..., None], self.rates[:, None])

@@ -33,11 +33,11 @@ def draw_audit(strata: Sequence[tuple[Sequence[int], int]], seed: int) -> list[l
     return [sorted(ids, key=place.__getitem__)[:count] for ids, count in strata]
 
 
-def most_unseen(size: int, audited: int, seen: int, attempt: int) -> int:
+def error_upper_bound(size: int, audited: int, seen: int, attempt: int) -> int:
     """The exact upper bound on the errors among a group's other answers, when its audit showed `seen`."""
 
     def is_ruled_out(unseen: int) -> bool:
-        return bool(_chance_of_at_most(seen, size, seen + unseen, audited) <= risk(attempt))
+        return bool(_hypergeometric_cdf(seen, size, seen + unseen, audited) <= risk(attempt))
 
     return bisect_left(range(size - audited + 1), True, key=is_ruled_out) - 1
 
@@ -57,12 +57,12 @@ def audit_sizes(sizes: Counts, allowed: Counts, *, error: float, limit: int | No
     while (enough - too_few > 1).any():
         audits = (too_few + enough + 1) // 2
         too_many = allowed + 1 + most_wrong(error, sizes - audits).clip(0, limit)
-        passes = _chance_of_at_most(allowed, sizes, too_many.clip(max=sizes), audits) <= risk(attempt)
+        passes = _hypergeometric_cdf(allowed, sizes, too_many.clip(max=sizes), audits) <= risk(attempt)
         too_few, enough = np.where(passes, too_few, audits), np.where(passes, audits, enough)
     return enough
 
 
-def _chance_of_at_most(seen: ArrayLike, size: ArrayLike, wrong: ArrayLike, audited: ArrayLike) -> Floats:
+def _hypergeometric_cdf(seen: ArrayLike, size: ArrayLike, wrong: ArrayLike, audited: ArrayLike) -> Floats:
     """The hypergeometric distribution function. SciPy's takes seconds for one question's plans."""
     seen, size, wrong, audited = (np.asarray(each)[..., None] for each in (seen, size, wrong, audited))
     counts = np.arange(seen.max() + 1)

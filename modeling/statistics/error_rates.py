@@ -29,7 +29,7 @@ _PIVOT, _BIN = -3.0, 0.25
 _QUANTILES = (np.arange(40) + 0.5) / 40
 
 
-def evidence_of(checked: Sequence[tuple[float, bool]]) -> Floats:
+def curve_log_likelihoods(checked: Sequence[tuple[float, bool]]) -> Floats:
     """Each curve's log-likelihood. A check is a confidence, or NaN, and whether the answer was right."""
     confidences, is_right = np.array(checked, float).reshape(-1, 2).T
     curves, bins = _curves(confidences)

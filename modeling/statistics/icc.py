@@ -31,7 +31,7 @@ def icc(records: Sequence[Sequence[float]]) -> Interval | None:
     rng = np.random.default_rng(0)
     drawn = resample(rows, ones, rng)
 
-    # The imagined records: two values as far apart as unrelated ones, and two equal ones off the mean.
+    # The pseudo-records: two values as far apart as unrelated ones, and two equal ones off the mean.
     extra = rng.exponential(size=(DRAWS, 1))
     return from_draws(
         float(_from_sums(rows.sum(axis=0), len(records))),

@@ -30,9 +30,9 @@ def exact_share(count: float, total: float) -> Interval:
 
 
 def from_draws(value: float, pessimistic: Floats, optimistic: Floats) -> Interval:
-    """The low end from draws that imagine one more unfavourable record, the high end from the reverse.
+    """The low end from draws with an unfavourable pseudo-record, the high end from the reverse.
 
-    For a plain share this is `exact_share`. Without the imagined record, a sample in which something rare
+    For a plain share this is `exact_share`. Without the pseudo-record, a sample in which something rare
     did not happen would rule it out.
     """
     low, high = np.quantile(pessimistic, TAIL), np.quantile(optimistic, 1 - TAIL)

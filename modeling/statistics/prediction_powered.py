@@ -47,9 +47,9 @@ def mean_interval(
         return np.asarray(sum(totals, np.sum(known)) / len(values))
 
     def towards(end: float) -> Floats:
-        """Imagines one more audited record, whose value is `end`, where that moves the mean most."""
+        """Draws with an audited pseudo-record, whose value is `end`, where that moves the mean most."""
         audited = [each for each in left if each.counts.any()]
-        chosen = max(audited, key=lambda each: each.pull(end), default=None)
+        chosen = max(audited, key=lambda each: each.influence(end), default=None)
         return mean([each.draw(rng, end if each is chosen or each not in audited else None) for each in left])
 
     return from_draws(float(mean([each.size * each.mean for each in left])), towards(low), towards(high))
@@ -69,12 +69,12 @@ class _Errors:
         self.counts = counts[counts > 0]
         self.errors = np.histogram(binned, edges, weights=errors)[0][counts > 0] / self.counts
 
-    def pull(self, value: float) -> float:
+    def influence(self, value: float) -> float:
         return self.size * abs(value - self.predicted.mean() - self.mean) / (self.counts.sum() + 1)
 
-    def draw(self, rng: np.random.Generator, imagined: float | None) -> Floats:
+    def draw(self, rng: np.random.Generator, pseudo_record: float | None) -> Floats:
         """The sum of the errors among those left."""
         counts, errors = self.counts, self.errors
-        if imagined is not None:
-            counts, errors = np.append(counts, 1), np.append(errors, imagined - self.predicted.mean())
+        if pseudo_record is not None:
+            counts, errors = np.append(counts, 1), np.append(errors, pseudo_record - self.predicted.mean())
         return rng.multinomial(self.size, rng.dirichlet(counts, DRAWS)) @ errors

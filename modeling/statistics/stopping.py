@@ -34,7 +34,7 @@ def stopping_p(labels: Sequence[bool], unread: int, target: float) -> float:
     Each window of the latest records is tested as if it were a random sample, and the least p is returned.
     """
     positives = np.flatnonzero(np.asarray(labels, bool)[::-1])
-    too_many = _too_many(len(positives), target)
+    too_many = _fewest_missed_below_target(len(positives), target)
     if too_many > unread:
         return 0.0
     if not len(labels):
@@ -47,7 +47,7 @@ def stopping_p(labels: Sequence[bool], unread: int, target: float) -> float:
     share = lengths / pools
     variance = needed * share * (1 - share) * (1 - needed / pools)
     best = np.argsort((held + 0.5 - needed * share) / np.sqrt(variance + 1e-9))[:_WINDOWS]
-    return float(_at_most(held[best], pools[best], needed[best], lengths[best]).min())
+    return float(_hypergeometric_cdf(held[best], pools[best], needed[best], lengths[best]).min())
 
 
 def expected_unread(read: Sequence[tuple[float, bool]], unread_scores: Sequence[float]) -> float | None:
@@ -83,11 +83,13 @@ def audit_size(found: int, unread: int, target: float, *, attempt: int = 1, allo
     """
 
     def needed(hits: int) -> int:
-        positives = hits + _too_many(found + hits, target)
+        positives = hits + _fewest_missed_below_target(found + hits, target)
         if positives > unread:
             return 0
         return bisect_left(
-            range(unread), True, key=lambda size: _at_most(hits, unread, positives, size) <= _risk(attempt)
+            range(unread),
+            True,
+            key=lambda size: _hypergeometric_cdf(hits, unread, positives, size) <= _risk(attempt),
         )
 
     return max(needed(hits) for hits in range(allowed + 1))
@@ -106,15 +108,22 @@ def audit_result(found: int, unread: int, size: int, hits: int, *, attempt: int 
     else:
         possible = range(left + 1)
         low = bisect_left(
-            possible, True, key=lambda n: 1 - _at_most(hits - 1, unread, hits + n, size) > _LOW_TAIL
+            possible,
+            True,
+            key=lambda n: 1 - _hypergeometric_cdf(hits - 1, unread, hits + n, size) > _LOW_TAIL,
         )
-        high = bisect_left(possible, True, key=lambda n: _at_most(hits, unread, hits + n, size) <= risk) - 1
+        high = (
+            bisect_left(
+                possible, True, key=lambda n: _hypergeometric_cdf(hits, unread, hits + n, size) <= risk
+            )
+            - 1
+        )
         missed = Interval(min(hits * left / size, high), low, high)
     recall = (found + hits) / (found + hits + missed.high) if missed.high else 1.0
     return AuditResult(recall, 1 - risk, missed)
 
 
-def _too_many(found: int, target: float) -> int:
+def _fewest_missed_below_target(found: int, target: float) -> int:
     """The fewest missed positives that put recall below `target`. In floats, 9 // 0.9 is one short."""
     if not 0 < target <= 1:
         raise ValueError(f"A recall of {target} is not above 0 and at most 1.")
@@ -127,7 +136,7 @@ def _risk(attempt: int) -> float:
     return _FIRST_RISK * _RISK_RATIO ** (attempt - 1)
 
 
-def _at_most(hits: ArrayLike, records: ArrayLike, positives: ArrayLike, size: ArrayLike) -> Any:
+def _hypergeometric_cdf(hits: ArrayLike, records: ArrayLike, positives: ArrayLike, size: ArrayLike) -> Any:
     from scipy.stats import hypergeom
 
     return hypergeom.cdf(hits, records, positives, size)

@@ -72,18 +72,25 @@ def _mean(values: Floats, weights: Floats) -> Interval:
     """Student's interval."""
     size = _effective_size(weights)
     mean = float(np.average(values, weights=weights))
-    freedom = max(size - 1, 1)
-    error = sqrt(((weights * (values - mean)) ** 2).sum() * (freedom + 1) / freedom) / weights.sum()
-    margin = float(scipy.special.stdtrit(freedom, 1 - TAIL) * error)
+    degrees_of_freedom = max(size - 1, 1)
+    error = (
+        sqrt(((weights * (values - mean)) ** 2).sum() * (degrees_of_freedom + 1) / degrees_of_freedom)
+        / weights.sum()
+    )
+    margin = float(scipy.special.stdtrit(degrees_of_freedom, 1 - TAIL) * error)
     return Interval(mean, mean - margin, mean + margin)
 
 
 def _wilson(values: Floats, weights: Floats) -> Interval:
     size = _effective_size(weights)
     share = float(np.average(values, weights=weights))
-    pull = float(scipy.special.ndtri(TAIL)) ** 2 / size
-    margin = sqrt(pull * (share * (1 - share) + pull / 4))
-    return Interval(share, (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull))
+    shrinkage = float(scipy.special.ndtri(TAIL)) ** 2 / size
+    margin = sqrt(shrinkage * (share * (1 - share) + shrinkage / 4))
+    return Interval(
+        share,
+        (share + shrinkage / 2 - margin) / (1 + shrinkage),
+        (share + shrinkage / 2 + margin) / (1 + shrinkage),
+    )
 
 
 def _effective_size(weights: Floats) -> float:

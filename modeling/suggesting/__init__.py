@@ -1,11 +1,11 @@
 """Suggested answers to a form's questions, each with its evidence. See docs/suggester.md."""
 
 from modeling.suggesting.interface import (
-    Asked,
     Candidate,
     Note,
     Passage,
     Quality,
+    QuestionSpec,
     Quote,
     Record,
     Suggestion,
@@ -16,11 +16,11 @@ from modeling.suggesting.suggester import Suggester, can_suggest
 from modeling.suggesting.training import train
 
 __all__ = [
-    "Asked",
     "Candidate",
     "Note",
     "Passage",
     "Quality",
+    "QuestionSpec",
     "Quote",
     "Record",
     "Suggester",

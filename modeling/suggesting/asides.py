@@ -58,7 +58,7 @@ def for_question(words: str) -> tuple[Aside, ...]:
 def is_aside(index: Index, tokens: np.ndarray, asides: Iterable[Aside]) -> np.ndarray:
     found = np.zeros(len(tokens), bool)
     for aside in asides:
-        found |= index.once(_in_allergies if aside == "allergies" else _in_passive_smoke)[tokens]
+        found |= index.cached(_in_allergies if aside == "allergies" else _in_passive_smoke)[tokens]
     return found
 
 

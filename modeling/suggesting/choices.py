@@ -10,8 +10,8 @@ from modeling.suggesting import wording
 from modeling.suggesting.classifier import Classifier
 from modeling.suggesting.evidence import NO_ANSWER, Evidence, digest
 from modeling.suggesting.index import Index
-from modeling.suggesting.interface import Asked, Candidate, Suggestion
-from modeling.suggesting.passages import Listed, listed
+from modeling.suggesting.interface import Candidate, QuestionSpec, Suggestion
+from modeling.suggesting.passages import AnswerPassages, passages_by_answer
 from modeling.suggesting.signals import wording_weights
 from modeling.suggesting.wording import Wording
 
@@ -31,21 +31,26 @@ class ChoiceModel:
     is_list: bool
 
     @classmethod
-    def untrained(cls, asked: Asked, *, looks_up: bool) -> Self:
-        choices = [choice for choice in asked.answer_type.categories if not choice.retired]
+    def untrained(cls, question: QuestionSpec, *, with_terminologies: bool) -> Self:
+        choices = [choice for choice in question.answer_type.categories if not choice.retired]
         values: list[Value] = [choice.code for choice in choices]
-        looks_up &= len(choices) <= _MOST_CHOICES_LOOKED_UP
-        if isinstance(asked.answer_type, YesNo):
-            values, wordings = [True, False], [wording.yes_no(asked, looks_up=looks_up)]
-        elif asked.answer_type.is_list:
-            wordings = [wording.ticked(asked, choice, looks_up=looks_up) for choice in choices]
+        with_terminologies &= len(choices) <= _MOST_CHOICES_LOOKED_UP
+        if isinstance(question.answer_type, YesNo):
+            values, wordings = (
+                [True, False],
+                [wording.yes_no(question, with_terminologies=with_terminologies)],
+            )
+        elif question.answer_type.is_list:
+            wordings = [
+                wording.ticked(question, choice, with_terminologies=with_terminologies) for choice in choices
+            ]
         else:
-            wordings = [wording.one_choice(asked, choices, looks_up=looks_up)]
-        dismissed = frozenset(map(digest, asked.dismissed))
+            wordings = [wording.one_choice(question, choices, with_terminologies=with_terminologies)]
+        dismissed = frozenset(map(digest, question.dismissed))
         classifiers = [
             Classifier(w, dismissed, wording_weights(len(w.claims), w.is_yes_no)) for w in wordings
         ]
-        return cls(values, classifiers, asked.answer_type.is_list)
+        return cls(values, classifiers, question.answer_type.is_list)
 
     def suggest(self, index: Index, evidence: Sequence[Evidence]) -> list[Suggestion]:
         """For each record, given each classifier's evidence."""
@@ -57,7 +62,7 @@ class ChoiceModel:
             return [self._several(verdicts) for verdicts in zip(*by_classifier, strict=True)]
         return [self._one(*verdict) for verdict in by_classifier[0]]
 
-    def _one(self, chances: list[float], chosen: int, found: dict[int, Listed]) -> Suggestion:
+    def _one(self, chances: list[float], chosen: int, found: dict[int, AnswerPassages]) -> Suggestion:
         answers = sorted(found, key=lambda answer: -chances[answer])
         return Suggestion(
             value=None if chosen == NO_ANSWER else self.values[chosen],
@@ -69,7 +74,7 @@ class ChoiceModel:
             conflict=_conflicts(found, self.classifiers[0].wording),
         )
 
-    def _several(self, verdicts: Sequence[tuple[list[float], int, dict[int, Listed]]]) -> Suggestion:
+    def _several(self, verdicts: Sequence[tuple[list[float], int, dict[int, AnswerPassages]]]) -> Suggestion:
         candidates, ticked, agreements = [], [], []
         for code, (chances, chosen, found) in zip(self.values, verdicts, strict=True):
             passages = [
@@ -94,18 +99,18 @@ class ChoiceModel:
 
 def _by_record(
     index: Index, classifier: Classifier, found: Evidence
-) -> list[tuple[list[float], int, dict[int, Listed]]]:
+) -> list[tuple[list[float], int, dict[int, AnswerPassages]]]:
     probabilities, chosen, evidence = classifier.assess(index, found)
     return list(
         zip(
             probabilities.tolist(),
             chosen.tolist(),
-            listed(index, evidence, found, classifier.wording),
+            passages_by_answer(index, evidence, found, classifier.wording),
             strict=True,
         )
     )
 
 
-def _conflicts(found: dict[int, Listed], asked: Wording) -> bool:
-    good = _GOOD_EVIDENCE_OF_A_STATE if asked.tells_states and not asked.is_yes_no else _GOOD_EVIDENCE
+def _conflicts(found: dict[int, AnswerPassages], question: Wording) -> bool:
+    good = _GOOD_EVIDENCE_OF_A_STATE if question.has_states and not question.is_yes_no else _GOOD_EVIDENCE
     return len({each.passages[0][:3] for each in found.values() if each.strength >= good}) > 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling.suggesting import sides, support
+from modeling.suggesting import attribution, learned_evidence
 from modeling.suggesting.evidence import NO_ANSWER, Evidence
 from modeling.suggesting.index import Index
 from modeling.suggesting.matching import find_evidence
@@ -40,7 +40,9 @@ class Classifier:
         probabilities = self._probabilities(index, evidence)
         evidence = evidence.where(evidence.is_shown)
         if self.tables.triggers or self.tables.bearing:
-            evidence = support.with_learned(evidence, index, self.wording, self.tables, self.dismissed)
+            evidence = learned_evidence.with_learned(
+                evidence, index, self.wording, self.tables, self.dismissed
+            )
 
         likeliest = probabilities.argmax(1)
         is_lacking = ~self._has_evidence(index, evidence)[np.arange(len(likeliest)), likeliest]
@@ -49,13 +51,17 @@ class Classifier:
         )
         if is_lacking.any():
             wanted = np.where(is_lacking, likeliest, NO_ANSWER)
-            nearest = support.nearest(wanted, evidence, index, self.wording, self.tables, self.dismissed)
+            nearest = learned_evidence.nearest(
+                wanted, evidence, index, self.wording, self.tables, self.dismissed
+            )
             evidence = Evidence.joined([evidence, nearest])
 
         possible = np.where(self._has_evidence(index, evidence), probabilities, 0)[:, :-1]
         is_documented = (possible.max(1) > 0) & ((probabilities[:, -1] < 0.5) | (not self.has_answers))
         chosen = np.where(is_documented, possible.argmax(1), NO_ANSWER)
-        return Assessment(probabilities, chosen, sides.settled(evidence, index, self.wording, chosen))
+        return Assessment(
+            probabilities, chosen, attribution.attribute_sentences(evidence, index, self.wording, chosen)
+        )
 
     def _probabilities(self, index: Index, evidence: Evidence) -> np.ndarray:
         logits = (wording_signals(evidence, index, len(self.wording.claims)) * self.weights).sum(-1)

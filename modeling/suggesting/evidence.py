@@ -19,7 +19,9 @@ WHOLE = 8
 FAINTEST_SHOWN = 0.2
 
 # By tags: what is left of a statement that is only supposed, or is about a relative.
-_TRUST = np.array([0.2 if tags & FAMILY else 0.25 if tags & HYPOTHETICAL else 1 for tags in range(2 * WHOLE)])
+_TAG_DISCOUNTS = np.array(
+    [0.2 if tags & FAMILY else 0.25 if tags & HYPOTHETICAL else 1 for tags in range(2 * WHOLE)]
+)
 
 
 def digest(key: str) -> int:
@@ -38,7 +40,10 @@ class Evidence(NamedTuple):
     @classmethod
     def of(cls, answer: int, hits: Hits) -> Self:
         return cls(
-            hits.tokens, np.full(len(hits.tokens), answer), hits.strengths * _TRUST[hits.tags], hits.tags
+            hits.tokens,
+            np.full(len(hits.tokens), answer),
+            hits.strengths * _TAG_DISCOUNTS[hits.tags],
+            hits.tags,
         )
 
     @classmethod
@@ -47,13 +52,13 @@ class Evidence(NamedTuple):
         return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
 
     @property
-    def clarity(self) -> np.ndarray:
+    def raw_strengths(self) -> np.ndarray:
         """How plainly each speaks of the question, whoever it is about."""
-        return self.strengths / _TRUST[self.tags]
+        return self.strengths / _TAG_DISCOUNTS[self.tags]
 
     @property
     def is_shown(self) -> np.ndarray:
-        return self.clarity >= FAINTEST_SHOWN - 1e-9
+        return self.raw_strengths >= FAINTEST_SHOWN - 1e-9
 
     def where(self, chosen: np.ndarray) -> Self:
         return type(self)(*(column[chosen] for column in self))
@@ -64,12 +69,14 @@ class Evidence(NamedTuple):
     ) -> Self:
         """Where no one word is the evidence."""
         tags = index.sentence_tags[sentences]
-        return cls(index.first_tokens[sentences], answers, strengths * _TRUST[tags], tags | WHOLE)
+        return cls(index.first_tokens[sentences], answers, strengths * _TAG_DISCOUNTS[tags], tags | WHOLE)
 
     def of_relatives(self) -> Self:
         """For a question about the family: only what is said of relatives, which is then in no doubt."""
         tags = self.tags & ~FAMILY
-        return self._replace(strengths=self.clarity * _TRUST[tags], tags=tags).where(self.tags & FAMILY > 0)
+        return self._replace(strengths=self.raw_strengths * _TAG_DISCOUNTS[tags], tags=tags).where(
+            self.tags & FAMILY > 0
+        )
 
     def usable(self, index: Index, dismissed: Collection[int]) -> Self:
         """The strongest of each sentence and answer, without copies and dismissed sentences."""

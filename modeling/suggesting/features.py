@@ -61,23 +61,25 @@ def _occurrences(index: Index) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     firsts = np.cumsum(sizes) - sizes
     context = np.where(index.tags & NEGATED, 1, 2 * (index.tags > 0)).astype(np.uint32)
 
-    counts = sizes[index.kinds]
+    counts = sizes[index.word_types]
     tokens = np.repeat(np.arange(len(counts)), counts)
-    shifts = np.repeat(firsts[index.kinds] - (np.cumsum(counts) - counts), counts)
+    shifts = np.repeat(firsts[index.word_types] - (np.cumsum(counts) - counts), counts)
     yield tokens, flat[shifts + np.arange(len(tokens))] + context[tokens]
 
     words = np.flatnonzero(counts)
     first, second = words[:-1], words[1:]
     is_pair = index.sentence_of[first] == index.sentence_of[second]
     first, second = first[is_pair], second[is_pair]
-    own = flat[firsts[index.kinds[first]]], flat[firsts[index.kinds[second]]]
+    own = flat[firsts[index.word_types[first]]], flat[firsts[index.word_types[second]]]
     yield first, own[0] * _MIX + own[1] + context[second]
 
     # With numbers reduced to zero or not, "0/12" and "3 of 12" each have one spelling.
     is_number = np.array([spelling.isdigit() for spelling in index.spellings], bool)
-    numbered = is_number[index.kinds[first]] | is_number[index.kinds[second]]
+    numbered = is_number[index.word_types[first]] | is_number[index.word_types[second]]
     first, second = first[numbered], second[numbered]
-    shapes = [flat[firsts[index.kinds[each]] + is_number[index.kinds[each]]] for each in (first, second)]
+    shapes = [
+        flat[firsts[index.word_types[each]] + is_number[index.word_types[each]]] for each in (first, second)
+    ]
     marks = index.next_marks[first]
     yield first, (shapes[0] * _MIX + shapes[1]) * _MIX + marks.astype(np.uint32)
 

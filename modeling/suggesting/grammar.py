@@ -49,7 +49,7 @@ _ABOUT_THE_READING = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class ParsedWording(NamedTuple):
     """`status` is one of those in `STATUSES`, or empty."""
 
     terms: Terms
@@ -64,9 +64,9 @@ class Reading(NamedTuple):
         return " ".join(" or ".join(map(" ".join, term)) for term in self.terms)
 
 
-def read(text: str, *, is_label: bool = False) -> Reading:
+def read(text: str, *, is_label: bool = False) -> ParsedWording:
     if is_label and (prefixed := re.fullmatch(r"(?i:non-?)(\w{4,})", text.strip())):
-        return Reading([[[prefixed[1]]]], "negated")
+        return ParsedWording([[[prefixed[1]]]], "negated")
     terms: Terms = []
     status, is_open, is_alternative = "", False, False
     for token in _TOKEN.findall(_FREE.sub(" without ", _PERIOD.sub(" ", text)))[:_MOST_TOKENS]:
@@ -87,16 +87,16 @@ def read(text: str, *, is_label: bool = False) -> Reading:
         else:
             terms.append([[token]])
             is_open = True
-    return Reading([_sharing_heads(term) for term in terms], status)
+    return ParsedWording([_sharing_heads(term) for term in terms], status)
 
 
-def read_yes_no(wording: str) -> Reading:
+def read_yes_no(wording: str) -> ParsedWording:
     terms, status = read(wording)
     if status == "past" and not _ENDED.search(wording):
         status = ""  # Any stroke in the chart is a previous one.
     if not status and _HAS_A_PREDICATE.match(wording) and [len(term) for term in terms] == [1]:
         terms = [[words] for words in _subject_and_predicate(terms[0][0]) if words]
-    return Reading(terms, status)
+    return ParsedWording(terms, status)
 
 
 def age_limit(wording: str) -> Aged | None:

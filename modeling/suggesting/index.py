@@ -29,8 +29,8 @@ _PAUSES = [ord(mark) for mark in ",;"]
 class Index:
     """A token is a piece of a word. Offsets count through all the notes, joined by line breaks.
 
-    By token: `starts`, `ends`, `kinds` (its place in `spellings`), `tags` (bits), `sentence_of`, and
-    `places`, whose differences say how far apart two tokens are. By sentence: `spans`, `note_of` and
+    By token: `starts`, `ends`, `word_types` (its place in `spellings`), `tags` (bits), `sentence_of`, and
+    `positions`, whose differences say how far apart two tokens are. By sentence: `spans`, `note_of` and
     `record_of`. By note: `offsets`. By record: `first_notes` and `first_sentences`, with one more at the end.
     """
 
@@ -70,12 +70,12 @@ class Index:
         ("~scoli"), or a spelling in capitals ("^PE").
         """
         if key not in self._found:
-            order, edges, kinds = self._postings
-            runs = [order[edges[kind] : edges[kind + 1]] for kind in kinds.get(key, ())]
+            order, edges, word_types = self._postings
+            runs = [order[edges[word_type] : edges[word_type + 1]] for word_type in word_types.get(key, ())]
             self._found[key] = np.sort(np.concatenate([order[:0], *runs]))
         return self._found[key]
 
-    def once(self, work: Callable[["Index"], Result]) -> Result:
+    def cached(self, work: Callable[["Index"], Result]) -> Result:
         """What `work` finds in the index, kept for the form's other questions."""
         if work not in self._results:
             self._results[work] = work(self)
@@ -113,9 +113,9 @@ class Index:
     def is_copy(self) -> np.ndarray:
         """By sentence: whether it stands earlier in its record, with the same words and tags."""
         marks = np.array([hash(spelling.casefold()) for spelling in self.spellings], np.int64)
-        ranks = np.arange(len(self.kinds)) - self.first_tokens[self.sentence_of]
+        ranks = np.arange(len(self.word_types)) - self.first_tokens[self.sentence_of]
         is_plus = self.next_marks == ord("+")
-        mixed = (marks[self.kinds] + self.tags + 8 * is_plus + 16 * ranks) * _SCRAMBLE
+        mixed = (marks[self.word_types] + self.tags + 8 * is_plus + 16 * ranks) * _SCRAMBLE
         sums = np.append(0, np.cumsum(mixed ^ mixed >> 29))
         digests = np.diff(sums[self.first_tokens]) + self.record_of
         copies = np.ones(len(digests), bool)
@@ -130,9 +130,9 @@ class Index:
         return (1 << np.arange(len(TAGS))) @ (3 * np.array(shares) >= sizes)
 
     @cached_property
-    def places(self) -> np.ndarray:
+    def positions(self) -> np.ndarray:
         is_function_word = np.array([each.lower() in FUNCTION_WORDS for each in self.spellings], bool)
-        steps = np.where(is_function_word[self.kinds], _FUNCTION_WORD_STEP, WORD_STEP)
+        steps = np.where(is_function_word[self.word_types], _FUNCTION_WORD_STEP, WORD_STEP)
         steps[1:] += _PAUSE_STEP * np.isin(self.next_marks[:-1], _PAUSES)
         steps[1:] += SENTENCE_STEP * (np.diff(self.sentence_of) > 0)
         steps[1:] += _NOTE_STEP * (np.diff(self.note_of[self.sentence_of]) > 0)
@@ -141,7 +141,7 @@ class Index:
     @cached_property
     def clause_of(self) -> np.ndarray:
         """By token. A clause ends with a comma, a semicolon or its sentence."""
-        return np.cumsum(np.diff(self.places, prepend=0) > WORD_STEP)
+        return np.cumsum(np.diff(self.positions, prepend=0) > WORD_STEP)
 
     @cached_property
     def next_marks(self) -> np.ndarray:
@@ -152,19 +152,21 @@ class Index:
         words = WORD.findall(self.text)
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
         split = [pieces(word) for word in numbers]
-        kinds = {piece: kind for kind, piece in enumerate(dict.fromkeys(chain.from_iterable(split)))}
-        flat = np.fromiter(map(kinds.__getitem__, chain.from_iterable(split)), np.int32)
+        word_types = {
+            piece: word_type for word_type, piece in enumerate(dict.fromkeys(chain.from_iterable(split)))
+        }
+        flat = np.fromiter(map(word_types.__getitem__, chain.from_iterable(split)), np.int32)
         sizes = np.fromiter(map(len, split), np.int64, len(split))
         sequence = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
         counts = sizes[sequence]
         shifts = np.cumsum(sizes)[sequence] - np.cumsum(counts)
-        self.spellings = list(kinds)
-        self.kinds = flat[np.repeat(shifts, counts) + np.arange(counts.sum())]
+        self.spellings = list(word_types)
+        self.word_types = flat[np.repeat(shifts, counts) + np.arange(counts.sum())]
         self.starts, self.ends = (np.repeat(edges, counts) for edges in word_offsets(self.text))
 
     def _negate_by_affixes(self) -> None:
         """As in "nonsmoker" and "pain-free"."""
-        last = len(self.kinds) - 1
+        last = len(self.word_types) - 1
         before, after = self.find("non"), self.find("free")
         before, after = before[before < last], after[after > 0] - 1
         self.tags[before[self.sentence_of[before] == self.sentence_of[before + 1]] + 1] |= NEGATED
@@ -172,12 +174,12 @@ class Index:
 
     @cached_property
     def _postings(self) -> tuple[np.ndarray, list[int], dict[str, list[int]]]:
-        kinds = defaultdict(list)
-        for kind, spelling in enumerate(self.spellings):
+        word_types = defaultdict(list)
+        for word_type, spelling in enumerate(self.spellings):
             for key in _keys(spelling):
-                kinds[key].append(kind)
-        edges = np.append(0, np.cumsum(np.bincount(self.kinds, minlength=len(self.spellings))))
-        return np.argsort(self.kinds), edges.tolist(), kinds
+                word_types[key].append(word_type)
+        edges = np.append(0, np.cumsum(np.bincount(self.word_types, minlength=len(self.spellings))))
+        return np.argsort(self.word_types), edges.tolist(), word_types
 
 
 @lru_cache(2**17)

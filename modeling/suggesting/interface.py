@@ -15,7 +15,7 @@ Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
-class Asked:
+class QuestionSpec:
     """A question. `keywords` holds keyword queries; a choice's own are in the answer type.
 
     `depends_on` names the questions in its condition, nearest first, as a date may be "of that" number.

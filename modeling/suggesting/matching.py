@@ -9,7 +9,7 @@ from modeling.suggesting import statuses
 from modeling.suggesting.asides import is_aside
 from modeling.suggesting.evidence import NO_ANSWER, Evidence
 from modeling.suggesting.index import NEGATED, Index
-from modeling.suggesting.patterns import NO_HITS, Hits, least_in_note, united
+from modeling.suggesting.patterns import NO_HITS, Hits, least_in_note, union
 from modeling.suggesting.phrases import any_literal
 from modeling.suggesting.wording import Claim, Wording
 from modeling.text import query
@@ -25,20 +25,22 @@ _MAY_HAVE_ENDED = 20
 def find_evidence(wording: Wording, index: Index) -> Evidence:
     topic, keywords = wording.topic.find(index), _keyword_hits(wording.keywords, index)
     evidence = (_yes_no if wording.is_yes_no else _one_choice)(wording, topic, keywords, index)
-    # A keyword's hit is clearer than 1, and is never set aside.
-    evidence = evidence.where(~is_aside(index, evidence.tokens, wording.asides) | (evidence.clarity > 1))
+    # A keyword's hit has a raw strength above 1, and is never set aside.
+    evidence = evidence.where(
+        ~is_aside(index, evidence.tokens, wording.asides) | (evidence.raw_strengths > 1)
+    )
     return evidence.of_relatives() if wording.is_about_family else evidence
 
 
 def _one_choice(wording: Wording, topic: Hits, keywords: Hits, index: Index) -> Evidence:
-    topic = united([topic, keywords])
+    topic = union([topic, keywords])
     rivals = {claim.status for claim in wording.claims}
     found = [Evidence.of(NO_ANSWER, topic)]
     for answer, claim in enumerate(wording.claims):
         hits = topic if claim.subject == wording.topic else _on_topic(claim, topic, index)
         hits = hits.where(_has_status(hits, claim.status, index, rivals))
         # A former smoker is also called a smoker, and does not smoke.
-        costs = statuses.doubts(hits, index, claim.status) + _MAY_HAVE_ENDED * (
+        costs = statuses.uncertainty_costs(hits, index, claim.status) + _MAY_HAVE_ENDED * (
             "past" in rivals and claim.status != "past"
         )
         own = _keyword_hits((claim.keywords,), index)
@@ -55,8 +57,8 @@ def _yes_no(wording: Wording, topic: Hits, keywords: Hits, index: Index) -> Evid
     is_yes = _has_status(hits, claim.status, index, {claim.status, opposite.status})
     yes, no = hits.where(is_yes), hits.where(~is_yes)
     yes, no = (
-        yes.plus(statuses.doubts(yes, index, claim.status)),
-        no.plus(statuses.doubts(no, index, opposite.status)),
+        yes.plus(statuses.uncertainty_costs(yes, index, claim.status)),
+        no.plus(statuses.uncertainty_costs(no, index, opposite.status)),
     )
 
     # The topic without the finding is some evidence against it, and more so beside "normal".
@@ -93,8 +95,8 @@ def _on_topic(claim: Claim, topic: Hits, index: Index) -> Hits:
 
 def _has_status(hits: Hits, status: str, index: Index, rivals: Collection[str]) -> np.ndarray:
     """`rivals` are the statuses of the question's answers. The past is told apart only if one needs that."""
-    tells_past = "past" in rivals or "current" in rivals
-    is_past = statuses.is_past(hits, index) if tells_past else np.zeros(len(hits.tokens), bool)
+    distinguishes_past = "past" in rivals or "current" in rivals
+    is_past = statuses.is_past(hits, index) if distinguishes_past else np.zeros(len(hits.tokens), bool)
     if status == "past":
         return is_past
     is_negated = statuses.is_negated(hits, index, is_result="positive" in rivals)

@@ -14,8 +14,8 @@ from modeling.model_file import Arrays, Header, ModelFormat
 from modeling.suggesting import values
 from modeling.suggesting.choices import ChoiceModel
 from modeling.suggesting.classifier import Classifier
-from modeling.suggesting.interface import Asked, Quality
-from modeling.suggesting.meaning import CachedEncoder, Encoder
+from modeling.suggesting.embeddings import CachedEncoder, Encoder
+from modeling.suggesting.interface import Quality, QuestionSpec
 from modeling.suggesting.signals import WORDING
 from modeling.suggesting.suggester import Model, Suggester
 from modeling.suggesting.tables import Table, Tables
@@ -28,13 +28,13 @@ _FORMAT = ModelFormat("chartlight-suggester", "form model", {_METHOD}, ())
 def dumps(suggester: Suggester) -> bytes:
     arrays: dict[str, np.ndarray] = {}
     questions = []
-    for number, asked in enumerate(suggester.questions):
-        model = suggester.models[asked.variable]
+    for number, question in enumerate(suggester.questions):
+        model = suggester.models[question.variable]
         is_choice = isinstance(model, ChoiceModel)
         questions.append(
             {
-                "asked": _stored_question(replace(asked, dismissed=()) if is_choice else asked),
-                "quality": suggester.quality[asked.variable],
+                "asked": _stored_question(replace(question, dismissed=()) if is_choice else question),
+                "quality": suggester.quality[question.variable],
                 "model": _stored_choices(model, f"{number}", arrays)
                 if isinstance(model, ChoiceModel)
                 else model.stored(),
@@ -50,15 +50,15 @@ def loads(data: bytes, encoder: Encoder | None = None) -> Suggester:
     return _FORMAT.unpack(data, partial(_restored, encoder))
 
 
-def _stored_question(asked: Asked) -> dict[str, Any]:
+def _stored_question(question: QuestionSpec) -> dict[str, Any]:
     return {
-        "variable": asked.variable,
-        "wording": asked.wording,
-        "answer_type": [asked.answer_type.name, asked.answer_type.options],
-        "guideline": asked.guideline,
-        "keywords": list(asked.keywords),
-        "depends_on": list(asked.depends_on),
-        "dismissed": sorted(asked.dismissed),
+        "variable": question.variable,
+        "wording": question.wording,
+        "answer_type": [question.answer_type.name, question.answer_type.options],
+        "guideline": question.guideline,
+        "keywords": list(question.keywords),
+        "depends_on": list(question.depends_on),
+        "dismissed": sorted(question.dismissed),
     }
 
 
@@ -92,17 +92,21 @@ def _restored(encoder: Encoder | None, header: Header, arrays: Arrays) -> Sugges
     questions, quality = [], {}
     models: dict[str, Model] = {}
     for number, stored in enumerate(header["questions"]):
-        asked = Asked(**stored["asked"] | {"answer_type": answer_type(*stored["asked"]["answer_type"])})
-        questions.append(asked)
-        quality[asked.variable] = Quality(*stored["quality"])
-        if asked.answer_type.categories:
-            models[asked.variable] = _restored_choices(asked, stored["model"], f"{number}", arrays)
+        question = QuestionSpec(
+            **stored["asked"] | {"answer_type": answer_type(*stored["asked"]["answer_type"])}
+        )
+        questions.append(question)
+        quality[question.variable] = Quality(*stored["quality"])
+        if question.answer_type.categories:
+            models[question.variable] = _restored_choices(question, stored["model"], f"{number}", arrays)
         else:
-            models[asked.variable] = values.restore(asked, stored["model"])
+            models[question.variable] = values.restore(question, stored["model"])
     return Suggester(questions, models, CachedEncoder(encoder) if encoder and needed else None, quality)
 
 
-def _restored_choices(asked: Asked, stored: Mapping[str, Any], prefix: str, arrays: Arrays) -> ChoiceModel:
+def _restored_choices(
+    question: QuestionSpec, stored: Mapping[str, Any], prefix: str, arrays: Arrays
+) -> ChoiceModel:
     classifiers = []
     for number, each in enumerate(stored["classifiers"]):
         wording = msgspec.convert(each["wording"], Wording)
@@ -112,7 +116,7 @@ def _restored_choices(asked: Asked, stored: Mapping[str, Any], prefix: str, arra
         tables = Tables(*(_table(arrays, f"{prefix}.{number}.{name}", width) for name, width in widths))
         dismissed = frozenset(each["dismissed"])
         classifiers.append(Classifier(wording, dismissed, weights, tables, each["has_answers"]))
-    return ChoiceModel(stored["values"], classifiers, asked.answer_type.is_list)
+    return ChoiceModel(stored["values"], classifiers, question.answer_type.is_list)
 
 
 def _table(arrays: Arrays, name: str, width: int) -> Table | None:

@@ -17,14 +17,16 @@ _BEFORE, _AFTER = 24, 12
 _TAG_NAMES = [tuple(tag for bit, tag in enumerate(TAGS) if bits >> bit & 1) for bits in range(WHOLE)]
 
 
-class Listed(NamedTuple):
+class AnswerPassages(NamedTuple):
     """An answer's passages, best first, and the most strength that the wording or learning gives one."""
 
     strength: float
     passages: list[Passage]
 
 
-def listed(index: Index, evidence: Evidence, stated: Evidence, wording: Wording) -> list[dict[int, Listed]]:
+def passages_by_answer(
+    index: Index, evidence: Evidence, stated: Evidence, wording: Wording
+) -> list[dict[int, AnswerPassages]]:
     """By record, then by answer. `stated` is what the wording found, before learning reordered it."""
     evidence = evidence.where(evidence.answers >= 0)
     groups = index.record_of[index.sentence_of[evidence.tokens]] << 16 | evidence.answers
@@ -42,11 +44,11 @@ def listed(index: Index, evidence: Evidence, stated: Evidence, wording: Wording)
     )
     starts, ends = (edges - index.offsets[notes] for edges in spans)
     columns = records, notes - index.first_notes[records], starts, ends, *evidence[1:]
-    found: list[dict[int, Listed]] = [{} for _ in index.records]
+    found: list[dict[int, AnswerPassages]] = [{} for _ in index.records]
     for record, note, start, end, answer, strength, tags in zip(*(c.tolist() for c in columns), strict=True):
         best, passages = found[record].get(answer, (0, []))
         passage = Passage(note, start, end, _TAG_NAMES[tags])
-        found[record][answer] = Listed(max(best, strength), [*passages, passage])
+        found[record][answer] = AnswerPassages(max(best, strength), [*passages, passage])
     return found
 
 
@@ -55,10 +57,10 @@ def _shown_tags(
 ) -> np.ndarray:
     """Those that are true of the passage's own words. A match may have got one from the next sentence."""
     first, after = np.searchsorted(index.starts, spans)
-    counts = index.once(_tags_before)
+    counts = index.cached(_tags_before)
     tags = evidence.tags & (1 << np.arange(len(TAGS))) @ (counts[:, after] > counts[:, first])
     # An age outside the question's limits only counts as negated.
-    is_age = np.isin(evidence.tokens, index.once(ages)[0]) & (index.tags[evidence.tokens] & NEGATED == 0)
+    is_age = np.isin(evidence.tokens, index.cached(ages)[0]) & (index.tags[evidence.tokens] & NEGATED == 0)
     # Beside "Never smoked" the tag would read as a double negative. Beside a bare no, it gives the reason.
     is_negative = np.array([claim.status == "negated" for claim in wording.claims])
     is_negative[1:] &= not wording.is_yes_no

@@ -11,7 +11,7 @@ import numpy as np
 from modeling.suggesting.ages import ages
 from modeling.suggesting.index import FAMILY, NEGATED, Index
 
-NEVER = 450
+MAX_COST = 450
 """A match of this cost is none."""
 
 _TAG_BITS = 3
@@ -33,15 +33,15 @@ class Hits(NamedTuple):
         return type(self)(*(column[chosen] for column in self))
 
     def plus(self, costs: np.ndarray | int) -> Self:
-        return self._replace(costs=self.costs + costs).where(self.costs + costs < NEVER)
+        return self._replace(costs=self.costs + costs).where(self.costs + costs < MAX_COST)
 
     def nearest(self, index: Index, tokens: np.ndarray, slope: int) -> Self:
         """For each of the tokens, the cheapest hit when each step of distance costs `slope`."""
-        costs = np.full(len(tokens), NEVER << _TAG_BITS)
+        costs = np.full(len(tokens), MAX_COST << _TAG_BITS)
         if len(self.tokens) and len(tokens):
             # The tags ride along in the low bits.
             own = (self.costs << _TAG_BITS) + self.tags
-            here, there = (index.places[each] * (slope << _TAG_BITS) for each in (tokens, self.tokens))
+            here, there = (index.positions[each] * (slope << _TAG_BITS) for each in (tokens, self.tokens))
             far = [2**60]
             before = np.minimum.accumulate(np.append(far, own - there))
             after = np.minimum.accumulate(np.append(own + there, far)[::-1])[::-1]
@@ -53,7 +53,7 @@ class Hits(NamedTuple):
 NO_HITS = Hits(np.zeros(0, int), np.zeros(0, int), np.zeros(0, int))
 
 
-def united(all_hits: list[Hits]) -> Hits:
+def union(all_hits: list[Hits]) -> Hits:
     """The cheapest at each token."""
     found = [hits for hits in all_hits if len(hits.tokens)]
     if len(found) < 2:
@@ -94,7 +94,7 @@ class AnyOf(_Pattern, frozen=True):
     cost: int = 0
 
     def find(self, index: Index) -> Hits:
-        hits = united([option.find(index) for option in self.options])
+        hits = union([option.find(index) for option in self.options])
         return hits.plus(self.cost) if self.cost else hits
 
 
@@ -115,7 +115,7 @@ class Near(_Pattern, frozen=True):
 
     def find(self, index: Index) -> Hits:
         found = [part.pattern.find(index) for part in self.parts]
-        if (tokens := united(found).tokens) is NO_HITS.tokens:
+        if (tokens := union(found).tokens) is NO_HITS.tokens:
             return NO_HITS
         costs, tags, joints = np.zeros((3, len(tokens)), int)
         for part, hits in zip(self.parts, found, strict=True):
@@ -151,7 +151,7 @@ class Aged(_Pattern, frozen=True):
     below: int
 
     def find(self, index: Index) -> Hits:
-        tokens, years, is_relative = index.once(ages)
+        tokens, years, is_relative = index.cached(ages)
         tags = NEGATED * ((years < self.least) | (years >= self.below))
         return Hits(tokens, np.zeros(len(tokens), int), tags).where(
             ~is_relative & (index.tags[tokens] & FAMILY == 0)
@@ -162,6 +162,6 @@ Pattern = Run | AnyOf | Near | Unless | Aged
 
 
 def least_in_note(index: Index, hits: Hits, tokens: np.ndarray) -> np.ndarray:
-    least = np.full(len(index.offsets), NEVER)
+    least = np.full(len(index.offsets), MAX_COST)
     np.minimum.at(least, index.note_of[index.sentence_of[hits.tokens]], hits.costs)
     return least[index.note_of[index.sentence_of[tokens]]]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from modeling import terminology
 from modeling.suggesting import lexicon
-from modeling.suggesting.patterns import NEVER, Aged, AnyOf, Near, Part, Pattern, Run, Unless
+from modeling.suggesting.patterns import MAX_COST, Aged, AnyOf, Near, Part, Pattern, Run, Unless
 from modeling.suggesting.terms import pieces, stem
 from modeling.suggesting.word_classes import FILLERS, ILLNESSES, VAGUE
 from modeling.text.words import WORD
@@ -52,27 +52,34 @@ def is_site(words: Sequence[str]) -> bool:
     return lexicon.is_site(words[-1]) or (len(words) > 1 and is_filler(words[-1:]) and is_site(words[:-1]))
 
 
-def phrase(words: Sequence[str], *, looks_up: bool) -> Pattern:
-    """With `looks_up`, the terminologies add their names."""
-    names = [*_names(" ".join(words), looks_up), *_initials(words)]
+def phrase(words: Sequence[str], *, with_terminologies: bool) -> Pattern:
+    """With `with_terminologies`, the terminologies add their names."""
+    names = [*_names(" ".join(words), with_terminologies), *_initials(words)]
     if len(words) == 1:
         return AnyOf((*_forms(words[0]), *names))
-    groups = _grouped(words, looks_up)
-    return AnyOf((together(groups, [phrase(group, looks_up=looks_up) for group in groups], TIGHT), *names))
+    groups = _grouped(words, with_terminologies)
+    return AnyOf(
+        (
+            together(
+                groups, [phrase(group, with_terminologies=with_terminologies) for group in groups], TIGHT
+            ),
+            *names,
+        )
+    )
 
 
 def together(groups: Sequence[Sequence[str]], patterns: Sequence[Pattern], slope: int) -> Pattern:
-    """Each group of words has its pattern. A telling word may stand without its site."""
+    """Each group of words has its pattern. A specific word may stand without its site."""
     if len(patterns) == 1:
         return patterns[0]
     sites = [is_site(group) for group in groups]
-    is_telling = not all(site or is_vague(group) for site, group in zip(sites, groups, strict=True))
+    has_specific_word = not all(site or is_vague(group) for site, group in zip(sites, groups, strict=True))
     # Parkinson disease is Parkinson's, but heart disease is not the heart.
     optional = [
-        is_filler(group) or (is_telling and stem(group[-1]) in ILLNESSES and len(group) == 1)
+        is_filler(group) or (has_specific_word and stem(group[-1]) in ILLNESSES and len(group) == 1)
         for group in groups
     ]
-    share = min(_ALL_MISSING // max(optional.count(False), 1), NEVER)
+    share = min(_ALL_MISSING // max(optional.count(False), 1), MAX_COST)
     parts = [
         Part(pattern, *((20, 30) if is_optional else (share - 40, share)))
         for is_optional, pattern in zip(optional, patterns, strict=True)
@@ -81,7 +88,7 @@ def together(groups: Sequence[Sequence[str]], patterns: Sequence[Pattern], slope
     if all(sites) and slope == TIGHT and not is_vague(groups[-1]):
         # The bladder is the urinary bladder.
         return AnyOf((whole, AnyOf(tuple(patterns[-1:]), _GUESSED)))
-    if not (any(sites) and is_telling):
+    if not (any(sites) and has_specific_word):
         return whole
     parts = [Part(part.pattern, 50, 100) if site else part for site, part in zip(sites, parts, strict=True)]
     # A thyroid nodule is no lung nodule.
@@ -96,11 +103,11 @@ def any_literal(listing: str) -> AnyOf:
     return AnyOf(tuple(map(literal, listing.split(", "))))
 
 
-def _grouped(words: Sequence[str], looks_up: bool) -> list[Sequence[str]]:
+def _grouped(words: Sequence[str], with_terminologies: bool) -> list[Sequence[str]]:
     """Single words, but for the longest run of them that has other names."""
     for length in range(min(len(words) - 1, 4), 1, -1):
         for start in range(len(words) - length, -1, -1):
-            if _names(" ".join(run := words[start : start + length]), looks_up):
+            if _names(" ".join(run := words[start : start + length]), with_terminologies):
                 return [
                     *([word] for word in words[:start]),
                     run,
@@ -126,7 +133,7 @@ def _forms(word: str) -> Iterator[Pattern]:
         yield AnyOf((_meaning(site),), _IMPLIED)
     if len(roots := lexicon.roots(word)) == 2:
         yield AnyOf(
-            (Near(tuple(Part(_meaning(root), NEVER, NEVER) for root in roots), 2 * LOOSE, 4),), _IMPLIED
+            (Near(tuple(Part(_meaning(root), MAX_COST, MAX_COST) for root in roots), 2 * LOOSE, 4),), _IMPLIED
         )
 
 
@@ -142,11 +149,11 @@ def _initials(words: Sequence[str]) -> Iterator[Run]:
 
 
 @lru_cache(4096)
-def _names(text: str, looks_up: bool) -> tuple[Pattern, ...]:
+def _names(text: str, with_terminologies: bool) -> tuple[Pattern, ...]:
     class_names, drugs = _classes().get(literal(text).keys, ((), ()))
     costs = dict.fromkeys([*class_names, *drugs], _SYNONYM)
     unclear: list[str] = []
-    if looks_up and not (is_vague(text.split()) or is_site(text.split())):
+    if with_terminologies and not (is_vague(text.split()) or is_site(text.split())):
         brands = [
             name for drug in drugs for name in terminology.synonyms(drug) if name.isalpha() and len(name) > 4
         ]
@@ -156,7 +163,7 @@ def _names(text: str, looks_up: bool) -> tuple[Pattern, ...]:
     runs: list[Pattern] = []
     if unclear:
         # "PE" is an embolism in "history of PE", and seldom where it stands alone.
-        capitals = Part(AnyOf(tuple(Run((f"^{name}",), _GUESSED) for name in unclear)), NEVER, NEVER)
+        capitals = Part(AnyOf(tuple(Run((f"^{name}",), _GUESSED) for name in unclear)), MAX_COST, MAX_COST)
         runs.append(
             Near((capitals, Part(any_literal(_BEFORE_A_DIAGNOSIS), _AMBIGUOUS, _AMBIGUOUS)), TIGHT, 3)
         )

@@ -11,7 +11,7 @@ from modeling.suggesting.interface import Record
 
 Item = TypeVar("Item")
 
-_MOST_JUDGED, _JUDGED_CHARACTERS = 2000, 100_000_000
+_MOST_LABELLED, _LABELLED_CHARACTERS = 2000, 100_000_000
 _MOST_UNANSWERED, _UNANSWERED_CHARACTERS = 2000, 10_000_000
 _BATCH_RECORDS, _BATCH_CHARACTERS = 500, 1_500_000
 
@@ -32,30 +32,30 @@ def batches(items: Iterable[Item], record_of: Callable[[Item], Record]) -> Itera
         yield batch
 
 
-def is_judged(record: Record) -> bool:
+def is_labelled(record: Record) -> bool:
     return bool(record.answers) or any(record.rejections.values()) or any(record.quotes.values())
 
 
 def for_training(records: Iterable[Record], seed: int) -> list[Record]:
     """Records that people have worked on, then others. Each part is a random draw, in a random order."""
-    rng, judged, others, seen = random.Random(seed), list[Record](), list[Record](), 0
+    rng, labelled, others, seen = random.Random(seed), list[Record](), list[Record](), 0
     for record in records:
-        if is_judged(record):
-            judged.append(record)
+        if is_labelled(record):
+            labelled.append(record)
             continue
         seen += 1
         if len(others) < _MOST_UNANSWERED:
             others.append(record)
         elif (place := rng.randrange(seen)) < _MOST_UNANSWERED:
             others[place] = record
-    rng.shuffle(judged)
+    rng.shuffle(labelled)
     rng.shuffle(others)
-    if len(judged) > _MOST_JUDGED or sum(map(size, judged)) > _JUDGED_CHARACTERS:
-        judged = _within(_JUDGED_CHARACTERS, _by_turns(judged)[:_MOST_JUDGED])
-    return judged + _within(_UNANSWERED_CHARACTERS, others)
+    if len(labelled) > _MOST_LABELLED or sum(map(size, labelled)) > _LABELLED_CHARACTERS:
+        labelled = _within(_LABELLED_CHARACTERS, _round_robin(labelled)[:_MOST_LABELLED])
+    return labelled + _within(_UNANSWERED_CHARACTERS, others)
 
 
-def _by_turns(records: list[Record]) -> list[Record]:
+def _round_robin(records: list[Record]) -> list[Record]:
     """So that a question with few answers keeps them all."""
     counts, turns = Counter[str](), []
     for record in records:

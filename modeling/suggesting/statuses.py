@@ -42,7 +42,7 @@ def is_negated(hits: Hits, index: Index, *, is_result: bool) -> np.ndarray:
     )
     steps = beside._replace(costs=0 * beside.costs).nearest(index, hits.tokens, 1).costs
     is_denied = (hits.tags & NEGATED > 0) | (steps <= 2 * WORD_STEP)
-    return is_denied | index.once(_clauses_counted_zero)[index.clause_of[hits.tokens]]
+    return is_denied | index.cached(_clauses_counted_zero)[index.clause_of[hits.tokens]]
 
 
 def is_past(hits: Hits, index: Index) -> np.ndarray:
@@ -52,7 +52,7 @@ def is_past(hits: Hits, index: Index) -> np.ndarray:
     return (steps < 25) & (steps < goes_on)
 
 
-def doubts(hits: Hits, index: Index, status: str) -> np.ndarray:
+def uncertainty_costs(hits: Hits, index: Index, status: str) -> np.ndarray:
     """The costs of taking the hits for statements. A margin or a receptor is not positive for being named."""
     costs = _UNSAID * (steps_to(_UNKNOWN, hits, index) <= 8)
     if status == "positive":
@@ -62,11 +62,11 @@ def doubts(hits: Hits, index: Index, status: str) -> np.ndarray:
 
 def steps_to(words: Pattern, hits: Hits, index: Index) -> np.ndarray:
     """From each hit to the nearest of the words."""
-    return index.once(words.find).nearest(index, hits.tokens, 1).costs
+    return index.cached(words.find).nearest(index, hits.tokens, 1).costs
 
 
 def _steps_to_positive(hits: Hits, index: Index) -> np.ndarray:
-    words = index.once(_POSITIVE.find)
+    words = index.cached(_POSITIVE.find)
     steps = words.where(words.tags & NEGATED == 0).nearest(index, hits.tokens, 1).costs
     return np.where(index.next_marks[hits.tokens] == ord("+"), 0, steps)
 

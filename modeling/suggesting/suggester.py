@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from modeling.forms.answer_types import AnswerType, Date, Number, OneChoice, SeveralChoices, YesNo
 from modeling.suggesting.choices import ChoiceModel
+from modeling.suggesting.embeddings import CachedEncoder, SentenceEmbeddings
 from modeling.suggesting.evidence import Evidence
 from modeling.suggesting.index import Index
-from modeling.suggesting.interface import Asked, Quality, Record, Suggestion
-from modeling.suggesting.meaning import CachedEncoder, Meanings
+from modeling.suggesting.interface import Quality, QuestionSpec, Record, Suggestion
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.sampling import batches
 from modeling.suggesting.values import ValueModel
@@ -24,7 +24,7 @@ def can_suggest(answer_type: AnswerType) -> bool:
 class Suggester:
     """`models` are by variable, in the form's order."""
 
-    questions: Sequence[Asked]
+    questions: Sequence[QuestionSpec]
     models: Mapping[str, Model]
     encoder: CachedEncoder | None = None
     quality: dict[str, Quality] = field(default_factory=dict)
@@ -46,17 +46,21 @@ class Suggester:
         classifiers = {name: m.classifiers for name, m in self.models.items() if isinstance(m, ChoiceModel)}
         found = {name: [each.evidence(index) for each in own] for name, own in classifiers.items()}
         if self.encoder and found:
-            meanings = Meanings(self.encoder, index, [each for own in found.values() for each in own])
-            return {name: list(map(meanings.added_to, found[name], own)) for name, own in classifiers.items()}
+            embeddings = SentenceEmbeddings(
+                self.encoder, index, [each for own in found.values() for each in own]
+            )
+            return {
+                name: list(map(embeddings.added_to, found[name], own)) for name, own in classifiers.items()
+            }
         return found
 
     def suggest_in(self, index: Index, evidence: Mapping[str, list[Evidence]]) -> list[dict[str, Suggestion]]:
-        sheets: list[dict[str, Suggestion]] = [{} for _ in index.records]
+        by_record: list[dict[str, Suggestion]] = [{} for _ in index.records]
         for variable, model in self.models.items():
             if isinstance(model, ChoiceModel):
                 suggestions = model.suggest(index, evidence[variable])
             else:
-                suggestions = list(map(model.suggest, index.records, sheets))
-            for sheet, suggestion in zip(sheets, suggestions, strict=True):
-                sheet[variable] = suggestion
-        return sheets
+                suggestions = list(map(model.suggest, index.records, by_record))
+            for by_variable, suggestion in zip(by_record, suggestions, strict=True):
+                by_variable[variable] = suggestion
+        return by_record

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from modeling.suggesting import values
 from modeling.suggesting.choices import ChoiceModel
-from modeling.suggesting.interface import Asked, Progress, Quality, Record
-from modeling.suggesting.meaning import CachedEncoder, Encoder
+from modeling.suggesting.embeddings import CachedEncoder, Encoder
+from modeling.suggesting.interface import Progress, Quality, QuestionSpec, Record
 from modeling.suggesting.suggester import Model, Suggester, can_suggest
 
 
 def train(
-    questions: Sequence[Asked],
+    questions: Sequence[QuestionSpec],
     records: Sequence[Record],
     *,
     encoder: Encoder | None = None,
@@ -21,12 +21,12 @@ def train(
 
     With no records it returns at once, and so does without the terminologies, which take seconds to load.
     """
-    questions = [asked for asked in questions if can_suggest(asked.answer_type)]
+    questions = [question for question in questions if can_suggest(question.answer_type)]
     models: dict[str, Model] = {
-        asked.variable: ChoiceModel.untrained(asked, looks_up=bool(records))
-        if asked.answer_type.categories
-        else values.learn(asked, [], seed)
-        for asked in questions
+        question.variable: ChoiceModel.untrained(question, with_terminologies=bool(records))
+        if question.answer_type.categories
+        else values.learn(question, [], seed)
+        for question in questions
     }
     untrained = Suggester(
         questions,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from modeling.terminology import sources
-from modeling.terminology.thesaurus import key, numbers
+from modeling.terminology.thesaurus import key, singular_and_plural
 from modeling.text.common_words import FUNCTION_WORDS
 
 MOST_NARROWER = 300
@@ -73,7 +73,7 @@ def _names(phrase: str) -> list[str]:
 
 def _abbreviations_of(name: str) -> list[str]:
     by_meaning = sources.abbreviation_list().by_meaning
-    return [each for form in numbers(key(name)) for each in by_meaning.get(form, [])]
+    return [each for form in singular_and_plural(key(name)) for each in by_meaning.get(form, [])]
 
 
 def _usable(names: Iterable[str], phrase: str) -> list[str]:

@@ -18,7 +18,7 @@ class Thesaurus:
 
     def groups_with(self, phrase: str) -> list[int]:
         """The groups that have the phrase, or failing that its singular or plural."""
-        for form in numbers(key(phrase)):
+        for form in singular_and_plural(key(phrase)):
             if found := list(dict.fromkeys(self._find(form))):
                 return found
         return []
@@ -37,7 +37,7 @@ def key(name: str) -> str:
     return " ".join(fold(name).replace("-", " ").split())
 
 
-def numbers(name: str) -> list[str]:
+def singular_and_plural(name: str) -> list[str]:
     """The name, then its regular singular or plural. Short words are left alone: AS is not many As."""
     if len(name.rpartition(" ")[2].removesuffix("s")) < 4:
         return [name]

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from modeling.coding import CodedReport, Report, train
-from modeling.coding.blend import judge, phrases, tagger
+from modeling.coding.blend import network, phrases, tagger
 from modeling.coding.blend.words import read, stem_key
 from modeling.coding.systems import descriptions
 from tests.coding.reports import chosen, synthetic
@@ -93,7 +93,7 @@ def test_tags_agree_with_summing_over_every_path():
     odds = {}
     for path in itertools.product(range(3), repeat=5):
         steps = list(itertools.pairwise((tagger.OUTSIDE, *path)))
-        if (tagger.OUTSIDE, tagger.CONTINUES) not in steps:
+        if (tagger.OUTSIDE, tagger.INSIDE) not in steps:
             score = sum(weights[step] + weights[rows[at], step[1]].sum() for at, step in enumerate(steps))
             odds["".join("OBI"[state] for state in path) + "O"] = np.exp(score)
     for first, last in itertools.combinations_with_replacement(range(5), 2):
@@ -111,14 +111,14 @@ def test_the_tagger_learns_a_denial_in_another_language():
     tags = tagger.fit(words, features, spans, 0, lambda: None).tag(
         words, features.rows, np.array([False, True])
     )
-    affirmed, denied = tags.state[words.stem == stem_key("edema"), tagger.OPENS]
+    affirmed, denied = tags.state[words.stem == stem_key("edema"), tagger.BEGIN]
     assert denied < 0.2 < 0.5 < affirmed
 
 
 def test_a_judge_starts_from_its_prior_and_learns_what_no_line_separates():
     x, y = np.random.default_rng(0).normal(size=(2, 2000))
     signals, prior = {"x": x, "y": y}, {"bias": 1, "y": 2}
-    untaught = judge.fit({"x": x[:0], "y": y[:0]}, x[:0] > 0, prior, 0, lambda: None)
+    untaught = network.fit({"x": x[:0], "y": y[:0]}, x[:0] > 0, prior, 0, lambda: None)
     assert untaught.log_odds(signals) == pytest.approx(1 + 2 * y, abs=1e-5)
-    taught = judge.fit(signals, x * y > 0, prior, 0, lambda: None)
+    taught = network.fit(signals, x * y > 0, prior, 0, lambda: None)
     assert np.mean((taught.log_odds(signals) > 0) == (x * y > 0)) > 0.95

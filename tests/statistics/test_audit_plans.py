@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import hypergeom
 
 from benchmarks import study_certificates
-from modeling.statistics.audit_plans import LEAST_CHANCE, Group, Terms, plan
-from modeling.statistics.certification import most_unseen
-from modeling.statistics.error_rates import evidence_of, pooled
+from modeling.statistics.audit_plans import LEAST_CHANCE, Group, Requirements, plan
+from modeling.statistics.certification import error_upper_bound
+from modeling.statistics.error_rates import curve_log_likelihoods, pooled
 
-TERMS = Terms(error=0.02, recall=0.5, found=200, attempt=1)
+TERMS = Requirements(error=0.02, recall=0.5, found=200, attempt=1)
 SURE = np.full(5000, 0.9995)
 
 
@@ -21,7 +21,7 @@ def test_a_plan_passes_with_the_errors_that_it_allows():
     [chosen] = plan({"no": Group(True, SURE)}, TERMS).values()
     assert chosen.size == 5000 and chosen.audit < 1000 and chosen.most_missed == 200
     assert chosen.most_wrong == (chosen.size - chosen.audit) // 50
-    within, beyond = (most_unseen(5000, chosen.audit, chosen.allowed + more, 1) for more in (0, 1))
+    within, beyond = (error_upper_bound(5000, chosen.audit, chosen.allowed + more, 1) for more in (0, 1))
     assert within <= chosen.most_wrong < beyond
 
 
@@ -53,7 +53,7 @@ def test_all_negatives_share_the_positives_that_may_be_missed():
 
 
 def test_each_of_many_groups_gets_a_safer_audit_than_it_would_alone():
-    group = Group(False, SURE[:1500], evidence_of([(0.9995, True)] * 100))
+    group = Group(False, SURE[:1500], curve_log_likelihoods([(0.9995, True)] * 100))
     alone, together = plan({0: group}, TERMS), plan(dict.fromkeys(range(8), group), TERMS)
     assert (
         len(together) == 8
@@ -65,25 +65,25 @@ def test_checks_overrule_the_confidence():
     boastful, modest = Group(True, SURE), Group(True, np.full(5000, 0.95))
     assert plan({0: boastful}, TERMS) and not plan({0: modest}, TERMS)
     assert not plan(
-        {0: replace(boastful, evidence=evidence_of([(0.9995, n >= 10) for n in range(200)]))}, TERMS
+        {0: replace(boastful, evidence=curve_log_likelihoods([(0.9995, n >= 10) for n in range(200)]))}, TERMS
     )
-    assert plan({0: replace(modest, evidence=evidence_of([(0.95, True)] * 400))}, TERMS)
+    assert plan({0: replace(modest, evidence=curve_log_likelihoods([(0.95, True)] * 400))}, TERMS)
 
 
 def test_alike_groups_lend_evidence_but_never_outweigh_a_groups_own():
-    good, bad = (evidence_of([(0.95, n >= wrong) for n in range(400)]) for wrong in (0, 30))
-    for own, is_offered in [(evidence_of([]), True), (bad, False)]:
+    good, bad = (curve_log_likelihoods([(0.95, n >= wrong) for n in range(400)]) for wrong in (0, 30))
+    for own, is_offered in [(curve_log_likelihoods([]), True), (bad, False)]:
         evidence = pooled([own, *[good] * 19])[0]
         assert bool(plan({0: Group(True, np.full(5000, 0.95), evidence)}, TERMS)) == is_offered
 
 
 def test_errors_that_the_source_foresaw_do_not_count_against_its_sure_answers():
     head_of_queue = [(0.6, n >= 40) for n in range(100)]
-    assert left(plan({0: Group(True, SURE, evidence_of(head_of_queue))}, TERMS)) > 4000
+    assert left(plan({0: Group(True, SURE, curve_log_likelihoods(head_of_queue))}, TERMS)) > 4000
 
 
 def test_a_small_group_is_not_worth_what_its_audit_takes_from_other_questions():
-    small = Group(False, SURE[:600], evidence_of([(0.9995, True)] * 300))
+    small = Group(False, SURE[:600], curve_log_likelihoods([(0.9995, True)] * 300))
     assert plan({0: small}, TERMS) and not plan({0: replace(small, other_answers=5)}, TERMS)
 
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from scipy.stats import hypergeom
 
-from modeling.statistics.certification import audit_sizes, draw_audit, most_unseen, most_wrong, risk
+from modeling.statistics.certification import audit_sizes, draw_audit, error_upper_bound, most_wrong, risk
 
 
 def chance(seen, size, wrong, audited):
@@ -19,7 +19,7 @@ def chance(seen, size, wrong, audited):
     ("size", "audited", "attempt"), [(1, 0, 1), (12, 12, 1), (30, 1, 1), (41, 17, 1), (60, 25, 3)]
 )
 def test_the_bound_is_the_least_that_errs_no_more_than_the_risk(size, audited, attempt):
-    bounds = [most_unseen(size, audited, seen, attempt) for seen in range(audited + 1)]
+    bounds = [error_upper_bound(size, audited, seen, attempt) for seen in range(audited + 1)]
     for seen, bound in enumerate(bounds):
         plausible = [
             unseen
@@ -33,7 +33,7 @@ def test_the_bound_is_the_least_that_errs_no_more_than_the_risk(size, audited, a
 
 
 def test_the_bound_holds_its_precision_in_a_large_cohort():
-    bound = most_unseen(1_000_000, 900, 7, 1)
+    bound = error_upper_bound(1_000_000, 900, 7, 1)
     assert (
         hypergeom.cdf(7, 1_000_000, 7 + bound, 900) > risk(1) >= hypergeom.cdf(7, 1_000_000, 8 + bound, 900)
     )
@@ -49,7 +49,7 @@ def test_an_audit_of_the_planned_size_passes_and_a_smaller_one_would_not(limit):
     audits = audit_sizes(sizes, allowances, error=0.05, limit=limit, attempt=2)
 
     def passes(size, audit, seen):
-        return most_unseen(size, audit, seen, 2) <= most_wrong(0.05, size - audit).clip(max=limit)
+        return error_upper_bound(size, audit, seen, 2) <= most_wrong(0.05, size - audit).clip(max=limit)
 
     for (size, seen), audit in zip(product(sizes.flat, allowances), audits.flat, strict=True):
         assert passes(size, audit, seen) and not passes(size, audit - 1, seen)

@@ -1,17 +1,17 @@
 """Short ways to ask a question of synthetic notes."""
 
 from modeling.forms.answer_types import Choice, OneChoice, YesNo
-from modeling.suggesting import Asked, Note, Record, train
+from modeling.suggesting import Note, QuestionSpec, Record, train
 
 
 def yes_no(wording, **options):
-    return Asked("q", wording, YesNo(), **options)
+    return QuestionSpec("q", wording, YesNo(), **options)
 
 
 def choice(wording, *labels, kind=OneChoice, **options):
     """A choice's code is its place, from 1."""
     choices = (each if isinstance(each, Choice) else Choice(str(n), each) for n, each in enumerate(labels, 1))
-    return Asked("q", wording, kind(tuple(choices)), **options)
+    return QuestionSpec("q", wording, kind(tuple(choices)), **options)
 
 
 def record(*texts, **fields):
@@ -20,7 +20,7 @@ def record(*texts, **fields):
 
 def suggested(model, *texts):
     """By a suggester, or by a question's wording alone."""
-    suggester = train([model], []) if isinstance(model, Asked) else model
+    suggester = train([model], []) if isinstance(model, QuestionSpec) else model
     [sheet] = suggester.suggest([record(*texts)])
     return sheet["q"]
 

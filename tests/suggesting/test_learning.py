@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from modeling.forms.answer_types import Choice, Number, SeveralChoices
-from modeling.suggesting import Asked, Quality, Quote, dumps, sampling, sentence_key, train
+from modeling.suggesting import Quality, QuestionSpec, Quote, dumps, sampling, sentence_key, train
 from tests.suggesting.charts import choice, evidence, record, suggested, yes_no
 
 ROUTINE = [
@@ -137,7 +137,7 @@ def test_probabilities_follow_answers_that_often_disagree():
 
 def test_numbers_are_measured_like_the_rest():
     records = answered([("Weight 70 kg.", 70), ("Weight 80 kg.", 80), ("", None), ("", 90)], 16)
-    assert train([Asked("q", "Weight", Number(unit="kg"))], records).quality["q"] == Quality(
+    assert train([QuestionSpec("q", "Weight", Number(unit="kg"))], records).quality["q"] == Quality(
         16, 0.75, 0.75, 0.25
     )
 

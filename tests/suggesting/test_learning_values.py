@@ -12,13 +12,13 @@ import pytest
 from modeling.forms.answer_types.date import Date
 from modeling.forms.answer_types.number import Number
 from modeling.suggesting import values
-from modeling.suggesting.interface import Asked, Quote
+from modeling.suggesting.interface import QuestionSpec, Quote
 from modeling.suggesting.values.likelihood import Likelihood
 from modeling.suggesting.values.mentions import Mention
 from modeling.suggesting.values.outcomes import expit, outcomes
 from tests.support.values import chart
 
-EF = Asked("v", "Ejection fraction", Number(unit="%"))
+EF = QuestionSpec("v", "Ejection fraction", Number(unit="%"))
 
 
 def answered(template, answer=lambda number: number, count=20):
@@ -44,7 +44,7 @@ def test_answers_teach_a_name_that_the_wording_lacks():
 
 
 def test_answers_teach_a_dates_name_too():
-    asked = Asked("v", "Index date", Date())
+    asked = QuestionSpec("v", "Index date", Date())
     records = answered("Seen 3/{n}/2018. Enrolled 4/{n}/2019.", lambda day: f"2019-04-{day}", count=5)
     assert (
         values.learn(asked, records, 0).suggest(chart("Seen 5/13/2016. Enrolled 6/14/2017."), {}).value

@@ -9,8 +9,8 @@ import pytest
 
 from modeling.errors import Refusal
 from modeling.forms.answer_types import Number, SeveralChoices
-from modeling.suggesting import Asked, dumps, loads, sentence_key, train
-from modeling.suggesting.meaning import MOST_SENTENCES
+from modeling.suggesting import QuestionSpec, dumps, loads, sentence_key, train
+from modeling.suggesting.embeddings import MOST_SENTENCES
 from tests.suggesting.charts import choice, evidence, record, suggested, yes_no
 
 WOBBLY = yes_no("Is the patient wobbly?")
@@ -30,8 +30,8 @@ class Encoder:
 def test_a_saved_model_suggests_the_same_and_holds_no_words_of_the_notes():
     questions = [
         yes_no("Gout", keywords=["podagra"], dismissed=[sentence_key("Zebedee may get gout.")]),
-        Asked("aids", "Aids", choice("", "Cane", "Glasses", kind=SeveralChoices).answer_type),
-        Asked("kg", "Weight", Number(unit="kg")),
+        QuestionSpec("aids", "Aids", choice("", "Cane", "Glasses", kind=SeveralChoices).answer_type),
+        QuestionSpec("kg", "Weight", Number(unit="kg")),
     ]
     texts = ["Takes allopurinol. Has a cane. Weight 70 kg.", "Zebedee may get gout.", "Podagra.", "Walks."]
     records = [
@@ -67,7 +67,7 @@ def test_the_encoder_finds_other_words_for_the_same_thing():
 
 
 def test_each_sentence_is_encoded_once_for_all_questions_and_kept_with_its_record():
-    encoder, questions = Encoder(), [WOBBLY, Asked("other", "Gout", WOBBLY.answer_type)]
+    encoder, questions = Encoder(), [WOBBLY, QuestionSpec("other", "Gout", WOBBLY.answer_type)]
     records = [record("Eats well. She is unsteady."), record("Eats  well.")]
     first = train(questions, [], encoder=encoder).suggest(records)
     assert sorted(encoder.seen) == ["Eats well.", "Gout", "She is unsteady.", "wobbly"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from modeling.forms.answer_types.date import Date
 from modeling.forms.answer_types.number import Number
 from modeling.suggesting import values
-from modeling.suggesting.interface import Asked, sentence_key
+from modeling.suggesting.interface import QuestionSpec, sentence_key
 from tests.support.shared import SHARED, needs_shared
 from tests.support.values import chart, offered, quoted, suggested
 
@@ -156,7 +156,7 @@ def test_a_dismissed_sentence_is_never_evidence():
 
 
 def test_a_records_own_answer_changes_nothing():
-    model = values.learn(Asked("v", "Ejection fraction", PERCENT), [], 0)
+    model = values.learn(QuestionSpec("v", "Ejection fraction", PERCENT), [], 0)
     text = "EF 20%. The EF is 50%."
     assert model.suggest(chart(text, answers={"v": 50}), {}) == model.suggest(chart(text), {})
 
@@ -164,7 +164,7 @@ def test_a_records_own_answer_changes_nothing():
 _PIECES = """EF|age|size|mass|polyps|positive|number|total|surgery|no|of|to|on|in|ago|last|May
     |years|old|cm|%|x|one|IV|0|3|12|99|2019|0000|1,000|.5|½|٣|İ|/|-|+|=|.|:|,|(|)|'|<| | | | |\n"""
 _QUESTIONS = [
-    values.learn(Asked("v", wording, answer_type), [], 0)
+    values.learn(QuestionSpec("v", wording, answer_type), [], 0)
     for wording, answer_type in (
         ("Latest ejection fraction", PERCENT),
         ("Age", Number(whole=True)),
@@ -204,7 +204,7 @@ def test_a_stated_ejection_fraction_is_offered_in_real_charts():
     with gzip.open(SHARED / "data" / "mtsamples-cohort.csv.gz", "rt", encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             charts[row["mrn"]].append(row["transcription"])
-    model = values.learn(Asked("v", "Lowest ejection fraction", PERCENT), [], 0)
+    model = values.learn(QuestionSpec("v", "Lowest ejection fraction", PERCENT), [], 0)
     found = [
         not numbers.isdisjoint(offered(model.suggest(chart(*notes), {})))
         for notes in charts.values()

@@ -11,7 +11,7 @@ from modeling.suggesting.index import Index
 from modeling.suggesting.learning.cohort import Batch, Cohort, Rows
 from modeling.suggesting.learning.triggers import LEVELS, posterior_means
 from modeling.suggesting.parsed import ParsedRecord
-from modeling.suggesting.patterns import NEVER, Hits
+from modeling.suggesting.patterns import MAX_COST, Hits
 from tests.suggesting.charts import record
 
 
@@ -24,7 +24,7 @@ def test_the_nearest_hit_is_the_cheapest_of_all(seed):
     found = hits.nearest(index, np.arange(120), 3)
     for token, cost, tags in zip(*found, strict=True):
         costs = hits.costs + 3 * abs(index.places[hits.tokens] - index.places[token])
-        assert (cost, tags) == min([(NEVER, 0), *zip(costs, hits.tags, strict=True)])
+        assert (cost, tags) == min([(MAX_COST, 0), *zip(costs, hits.tags, strict=True)])
 
 
 def test_the_sampler_reaches_the_exact_posterior_mean():

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from modeling.forms.answer_types import Choice, Codes, Date, Number, SeveralChoices, Text
-from modeling.suggesting import Asked, Passage, can_suggest, sentence_key, train
+from modeling.suggesting import Passage, QuestionSpec, can_suggest, sentence_key, train
 from tests.suggesting.charts import choice, evidence, record, suggested, yes_no
 from tests.support.shared import SHARED, needs_shared
 
@@ -192,7 +192,7 @@ def test_with_a_cohort_the_terminologies_add_abbreviations_and_brands():
 def test_numbers_and_dates_are_suggested_and_text_is_not():
     kinds = {"ef": Number(unit="%"), "day": Date(), "remarks": Text(), "codes": Codes()}
     assert [can_suggest(kind) for kind in kinds.values()] == [True, True, False, False]
-    suggester = train([Asked(name, "Ejection fraction", kind) for name, kind in kinds.items()], [])
+    suggester = train([QuestionSpec(name, "Ejection fraction", kind) for name, kind in kinds.items()], [])
     [sheet] = suggester.suggest([record("Ejection fraction was 35% on 2020-03-04.")])
     assert {name: each.value for name, each in sheet.items()} == {"ef": 35, "day": "2020-03-04"}
 

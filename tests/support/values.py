@@ -1,7 +1,7 @@
 """Asking a number or date question of a few invented notes."""
 
 from modeling.suggesting import values
-from modeling.suggesting.interface import Asked, Note, Record
+from modeling.suggesting.interface import Note, QuestionSpec, Record
 from modeling.suggesting.parsed import ParsedRecord
 
 
@@ -13,7 +13,7 @@ def chart(*notes, **judgements):
 
 
 def suggested(wording, answer_type, *notes, earlier=None, **options):
-    model = values.learn(Asked("v", wording, answer_type, **options), [], 0)
+    model = values.learn(QuestionSpec("v", wording, answer_type, **options), [], 0)
     return model.suggest(chart(*notes), earlier or {})
 
 

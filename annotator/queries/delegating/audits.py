@@ -42,11 +42,11 @@ def results_of(delegation: Delegation) -> list[Json]:
     for index, group in enumerate(delegation.groups):
         own, size = [row[1:] for row in rows if row[0] == index], sizes.get(index, 0)
         wrong = sum(not (asked and is_right(kind, value, answer)) for value, answer, asked, _ in own)
-        most_wrong = certification.most_unseen(size, len(own), wrong, delegation.attempt)
+        most_wrong = certification.error_upper_bound(size, len(own), wrong, delegation.attempt)
         missed = most_missed = None
         if group["is_negative"]:
             missed = sum(bool(label) for *_, label in own)
-            most_missed = certification.most_unseen(size, len(own), missed, delegation.attempt)
+            most_missed = certification.error_upper_bound(size, len(own), missed, delegation.attempt)
         passes = most_wrong <= group["most_wrong"] and (most_missed or 0) <= (group["most_missed"] or 0)
         results.append(asdict(GroupResult(size, len(own), wrong, most_wrong, missed, most_missed, passes)))
     return results

@@ -14,12 +14,12 @@ from annotator.models import Case, Form, Question, Review, Status, Task
 from annotator.queries.delegating.recall import positives_of
 from annotator.queries.delegating.sources import Proposal, Source, sources_of
 from modeling.forms.answer_types import AnswerType, Value
-from modeling.statistics.audit_plans import Group, Plan, Terms, plan
-from modeling.statistics.error_rates import evidence_of, pooled
+from modeling.statistics.audit_plans import Group, Plan, Requirements, plan
+from modeling.statistics.error_rates import curve_log_likelihoods, pooled
 
-USUAL_ERROR = 2
+DEFAULT_ERROR = 2
 # Low, as it is only there to rule out a set that misses most of a rare answer. The bound is reported anyway.
-USUAL_RECALL = 50
+DEFAULT_RECALL = 50
 
 # A group's label, and whether its value finds nothing.
 _Key = tuple[str, bool]
@@ -58,7 +58,7 @@ class Offer:
         return self.seconds_each and self.left * self.seconds_each / 3600
 
 
-def offers_of(form: Form, *, error: float = USUAL_ERROR, recall: int = USUAL_RECALL) -> Iterator[Offer]:
+def offers_of(form: Form, *, error: float = DEFAULT_ERROR, recall: int = DEFAULT_RECALL) -> Iterator[Offer]:
     """`error` and `recall` are percentages. Each offer is planned alone, then beside the others."""
     questions = [each for each in form.questions.filter(retired_at=None) if not each.answer_type.may_identify]
     by_question = sources_of(form, questions)
@@ -123,7 +123,7 @@ class _Planner:
         # A try that was taken back before its result may have been a look all the same.
         attempt = question.delegations.count() + 1
         self.question, self._seconds = question, _seconds_each(question)
-        self._terms = Terms(error / 100, recall / 100, found, attempt, missed or 0)
+        self._requirements = Requirements(error / 100, recall / 100, found, attempt, missed or 0)
         self.sources = [(each, *_groups(question.answer_type, each, frame, answers)) for each in sources]
 
     def offers(self, others: _Others | None = None) -> Iterator[Offer]:
@@ -132,9 +132,9 @@ class _Planner:
                 groups = {key: others.beside(group, list(members[key])) for key, group in groups.items()}
             offered = [
                 OfferedGroup(*key, chosen, _reaching(members[key], chosen.threshold))
-                for key, chosen in sorted(plan(groups, self._terms).items())
+                for key, chosen in sorted(plan(groups, self._requirements).items())
             ]
-            yield Offer(self.question, source, self._terms.attempt, offered, self._seconds)
+            yield Offer(self.question, source, self._requirements.attempt, offered, self._seconds)
 
 
 def _pool_evidence(planners: Sequence[_Planner]) -> None:
@@ -168,7 +168,9 @@ def _groups(
         elif key and entry in answers:
             checked[key].append((_number(proposal), is_right(kind, proposal.value, answers[entry])))
     return members, {
-        key: Group(key[1], np.array(list(map(_number, members[key].values()))), evidence_of(checked[key]))
+        key: Group(
+            key[1], np.array(list(map(_number, members[key].values()))), curve_log_likelihoods(checked[key])
+        )
         for key in sorted(members)
     }
 

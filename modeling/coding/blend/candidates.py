@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from modeling.coding.blend.judge import Signals
+from modeling.coding.blend.network import Signals
 
 PRIOR = {"mention_odds": 1.0, "margin": 4.0}
 LEAST_MENTION = -4.5
@@ -65,7 +65,7 @@ def gather(
     best = np.full(len(margins), -np.inf)
     np.maximum.at(best, report, score)
     likely = expit(score)
-    guesses = sparse.csr_array((likely, (report, code)), (len(margins), codes))
+    probabilities = sparse.csr_array((likely, (report, code)), (len(margins), codes))
     signals = {
         "mention": expit(odds),
         "mention_odds": odds,
@@ -78,30 +78,30 @@ def gather(
         "support": np.log1p(support[code]) / 3,
         "behind": (best[report] - score) / 3,
         "leads": best[report] == score,
-        "others": np.log1p(guesses.sum(1)[report] - likely),
+        "others": np.log1p(probabilities.sum(1)[report] - likely),
     }
-    return Candidates(report, code, {**signals, **_company(guesses, together)})
+    return Candidates(report, code, {**signals, **_co_occurrence_signals(probabilities, together)})
 
 
-def _company(guesses: sparse.csr_array, together: sparse.csr_array) -> Signals:
-    """How usual each guess is beside the report's other likely codes. Pneumonia displaces cough."""
-    cells, support = guesses.tocoo(), together.diagonal()
+def _co_occurrence_signals(probabilities: sparse.csr_array, together: sparse.csr_array) -> Signals:
+    """How often each code occurs with the report's other likely codes. Pneumonia displaces cough."""
+    cells, support = probabilities.tocoo(), together.diagonal()
     likely = np.flatnonzero((cells.data > 0.2) & (support[cells.col] > 0))
     by_report = sparse.csr_array(
-        (np.ones(len(likely)), (cells.row[likely], likely)), (guesses.shape[0], cells.nnz)
+        (np.ones(len(likely)), (cells.row[likely], likely)), (probabilities.shape[0], cells.nnz)
     )
     own, other = by_report[cells.row].nonzero()
     own, other = own[own != other], other[own != other]
     one, two = cells.col[own], cells.col[other]
     both = together[one, two] if len(own) else np.zeros(0)
-    companions = together.sum(0) - support
-    expected = companions[one] * companions[two] / (companions.sum() + 1)
+    co_occurrences = together.sum(0) - support
+    expected = co_occurrences[one] * co_occurrences[two] / (co_occurrences.sum() + 1)
     lift = np.log((both + 0.5) / (expected + 0.5)) * cells.data[other]
     highest_lift, lowest_lift, confidence = np.zeros((3, cells.nnz))
     np.maximum.at(highest_lift, own, lift)
     np.minimum.at(lowest_lift, own, lift)
     np.maximum.at(confidence, own, cells.data[other] * both / (support[two] + 1))
-    cardinality = np.log((companions[cells.col] + 1) / (support[cells.col] + 1))
+    cardinality = np.log((co_occurrences[cells.col] + 1) / (support[cells.col] + 1))
     return {
         "highest_lift": highest_lift,
         "lowest_lift": lowest_lift,

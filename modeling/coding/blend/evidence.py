@@ -1,4 +1,4 @@
-"""The passages behind a code: its likely mentions, and the words that its regression leans on most."""
+"""The passages behind a code: its likely mentions, and the words that weigh most in its regression."""
 
 from collections import defaultdict
 
@@ -26,14 +26,16 @@ class Evidence:
 
     def of(self, report: int, code: int) -> list[Span]:
         """The strongest places, and those at least half as strong."""
-        best = sorted(self._mentions[report, code] + self._leanings(report, code), reverse=True)[:MOST_PLACES]
+        best = sorted(self._mentions[report, code] + self._weighted_words(report, code), reverse=True)[
+            :MOST_PLACES
+        ]
         return [
             (int(self._words.start[first]), int(self._words.end[last]))
             for strength, first, last in best
             if strength >= best[0][0] / 2
         ]
 
-    def _leanings(self, report: int, code: int) -> list[tuple[float, int, int]]:
+    def _weighted_words(self, report: int, code: int) -> list[tuple[float, int, int]]:
         """A weight counts for half, so that a likely mention, which is a whole phrase, comes first."""
         if (row := self._row_of.get(code)) is None:
             return []

@@ -1,4 +1,4 @@
-"""The training reports, read once, from which any subset's record of each phrase can be counted."""
+"""The training reports, read once, from which each phrase's counts in any subset can be taken."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from modeling.coding.blend.mentions import Record, is_whole
+from modeling.coding.blend.mentions import PhraseCounts, is_whole
 from modeling.coding.blend.phrases import LONGEST_PHRASE, REACH, Phrase, collect
 from modeling.coding.blend.words import FAMILY, Words, read, stem_key
-from modeling.coding.interface import Lesson
+from modeling.coding.interface import TrainingSet
 from modeling.coding.systems import gist
 from modeling.text.words import WORD
 
@@ -22,13 +22,15 @@ _FILLERS = ENGLISH_STOP_WORDS - {"back", "front", "side", "full", "thick", "thin
 class Examples:
     """`truth` is reports by codes. `spans` has rows of report, code, first word and end.
 
-    For each of `matches`, `right` says that it is underlined for its code. Where a report has the code but no
-    underlining for it, every affirmed match is taken to be right.
+    `is_correct` says whether each of `matches` is underlined for its code. Where a report has the code but
+    no underlining for it, every affirmed match is taken to be right.
     """
 
-    def __init__(self, lesson: Lesson) -> None:
-        reports = lesson.reports
-        self.codes = sorted({*lesson.descriptions, *(code for report in reports for code in report.codes)})
+    def __init__(self, training_set: TrainingSet) -> None:
+        reports = training_set.reports
+        self.codes = sorted(
+            {*training_set.descriptions, *(code for report in reports for code in report.codes)}
+        )
         numbers = {code: number for number, code in enumerate(self.codes)}
         cells = [(row, numbers[code]) for row, report in enumerate(reports) for code in report.codes]
         shape = len(reports), len(self.codes)
@@ -49,16 +51,16 @@ class Examples:
             sources.add((row, known.setdefault(phrase, len(known)), denied, alone))
         self._sources = np.array(sorted(sources), int).reshape(-1, 4).T
         described = (
-            _described(code, lesson.descriptions.get(code, ""), numbers[code]) for code in self.codes
+            _described(code, training_set.descriptions.get(code, ""), numbers[code]) for code in self.codes
         )
         self.phrases = collect([*known, *(phrase for phrase in described if phrase.stems)], words)
 
         self.matches = self.phrases.find(words)
         self.report = words.report[self.matches.anchor]
-        self._judge_matches()
+        self._label_matches()
 
-    def record(self, seen: np.ndarray) -> Record:
-        """Counted over the reports where `seen` is true."""
+    def phrase_counts(self, seen: np.ndarray) -> PhraseCounts:
+        """Each phrase's counts over the reports where `seen` is true."""
         size = len(self.phrases.code)
 
         def count(phrases: np.ndarray) -> np.ndarray:
@@ -71,29 +73,29 @@ class Examples:
         affirmed = seen[self.report] & (self.words.context[self.matches.anchor] < FAMILY)
         whole = is_whole(self.matches, self.phrases)
         said, partly = affirmed & whole, affirmed & ~whole
-        return Record(
+        return PhraseCounts(
             underlined=count(phrase[seen[row]]),
             denied=count(phrase[seen[row] & (denied > 0)]),
             alone=count(phrase[seen[row] & (alone > 0)]),
             said=reports(said),
             coded=reports(said & self._coded),
             matched=count(self.matches.phrase[said]),
-            marked=count(self.matches.phrase[said & self.right]),
+            marked=count(self.matches.phrase[said & self.is_correct]),
             partly=count(self.matches.phrase[partly]),
-            partly_marked=count(self.matches.phrase[partly & self.right]),
+            partly_marked=count(self.matches.phrase[partly & self.is_correct]),
         )
 
     def has(self, report: np.ndarray, code: np.ndarray) -> np.ndarray:
         cells = self.truth.tocoo()
         return np.isin(report * len(self.codes) + code, cells.row.astype(int) * len(self.codes) + cells.col)
 
-    def _judge_matches(self) -> None:
+    def _label_matches(self) -> None:
         size, code = len(self.codes), self.phrases.code[self.matches.phrase]
         self._coded = self.has(self.report, code)
         marked = [word * size + one for _, one, low, high in self.spans for word in range(low, high)]
         shown = np.isin(self.report * size + code, self.spans[:, 0] * size + self.spans[:, 1])
         affirmed = self.words.context[self.matches.anchor] < FAMILY
-        self.right = np.where(
+        self.is_correct = np.where(
             shown, np.isin(self.matches.anchor * size + code, marked), self._coded & affirmed
         )
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modeling.coding.blend.judge import Signals
+from modeling.coding.blend.network import Signals
 from modeling.coding.blend.phrases import Matches, Phrases
-from modeling.coding.blend.tagger import CONTINUES, OUTSIDE, Tags
+from modeling.coding.blend.tagger import INSIDE, OUTSIDE, Tags
 from modeling.coding.blend.words import FAMILY, HYPOTHETICAL, NEGATED, Words
 from modeling.highlighting.compiled import kernel
 
@@ -24,7 +24,7 @@ PRIOR = {
 }
 
 
-class Record(NamedTuple):
+class PhraseCounts(NamedTuple):
     """For each phrase, counts over the training reports.
 
     It was `underlined` in so many, `denied` of them under a negation and `alone` as all the evidence nearby.
@@ -47,8 +47,13 @@ def is_whole(matches: Matches, phrases: Phrases) -> np.ndarray:
     return matches.found == phrases.length[matches.phrase]
 
 
-def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, tags: Tags) -> Signals:
-    own, whole = Record(*(counts[matches.phrase] for counts in record)), is_whole(matches, phrases)
+def signals(
+    words: Words, phrases: Phrases, phrase_counts: PhraseCounts, matches: Matches, tags: Tags
+) -> Signals:
+    own, whole = (
+        PhraseCounts(*(counts[matches.phrase] for counts in phrase_counts)),
+        is_whole(matches, phrases),
+    )
     underlined, denied, alone, said, coded, matched, marked, partly, partly_marked = own
     weight = phrases.weight[matches.phrase]
     gaps = np.log1p(matches.last - matches.first + 1 - matches.found)
@@ -60,8 +65,8 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
     strength = weight * (2 * matches.coverage - 1) - gaps
     code = phrases.code[matches.phrase]
     exact = tags.exactly(matches.first, matches.last)
-    longer, ties = rivals(matches, code, strength)
-    better, _ = rivals(matches, code, marking - 6 * (1 - matches.coverage) - gaps)
+    longer, ties = competitors(matches, code, strength)
+    better, _ = competitors(matches, code, marking - 6 * (1 - matches.coverage) - gaps)
     return {
         "missing": 1 - matches.coverage,
         "partial": ~whole,
@@ -75,7 +80,7 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
         "said": np.log1p(said) / 2,
         "record": precision,
         "marking": marking,
-        # Scaled up, so that no record of a phrase outweighs them until reports show that they mislead.
+        # Scaled up, so that no phrase's precision outweighs them until reports show that they mislead.
         "negated": 3 * np.where(context == NEGATED, 1 - expected, expected),
         "family": 3 * (context == FAMILY) * (1 - expected),
         "hypothetical": context == HYPOTHETICAL,
@@ -86,20 +91,20 @@ def signals(words: Words, phrases: Phrases, record: Record, matches: Matches, ta
         "inside_log": np.log(1.001 - tags.state[matches.anchor, OUTSIDE]) / 3,
         "exact": np.exp(exact),
         "exact_log": exact.clip(-12) / 4,
-        "runs_in": tags.state[matches.first, CONTINUES],
+        "runs_in": tags.state[matches.first, INSIDE],
         "runs_on": (tags.state[matches.last] * tags.onward[matches.last]).sum(1),
         "bettered": np.tanh(better / 3),
     }
 
 
-def rivals(matches: Matches, code: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def competitors(matches: Matches, code: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How far the best match of another code over each anchor is ahead, and how many are level."""
     best_first, words = np.argsort(-score, kind="stable"), int(matches.last.max(initial=0)) + 1
-    return _contest(matches.first, matches.last, matches.anchor, code, score, best_first, words)
+    return _best_competitors(matches.first, matches.last, matches.anchor, code, score, best_first, words)
 
 
 @kernel
-def _contest(
+def _best_competitors(
     first: np.ndarray,
     last: np.ndarray,
     anchor: np.ndarray,

@@ -17,7 +17,7 @@ FEW_REPORTS = 200
 MOST_FEATURES = 400
 PAIR_SCALE = 0.6
 """Pairs are many, so more of them fit by luck. A smaller value makes their weights cost more."""
-MACHINES = (("l1", 0.4, 0.5), ("l2", 1.0, 1.0))
+SVMS = (("l1", 0.4, 0.5), ("l2", 1.0, 1.0))
 """Each one's penalty and cost, and the power of a feature's correlation with the code that scales it."""
 
 
@@ -86,11 +86,11 @@ def fit(
         kept = np.argpartition(-correlation * scale, min(MOST_FEATURES, len(features) - 1))[:MOST_FEATURES]
         relevance = correlation[kept] / (correlation.max() + 1e-9)
         labels = np.isin(np.arange(reports), examples)
-        weights[row, kept], bias[row] = _averaged(by_feature[:, kept].tocsr(), labels, scale[kept], relevance)
+        weights[row, kept], bias[row] = _fit_svms(by_feature[:, kept].tocsr(), labels, scale[kept], relevance)
     return Regressions(features, codes, weights.tocsr(), bias)
 
 
-def _averaged(
+def _fit_svms(
     present: sparse.csr_array, labels: np.ndarray, scale: np.ndarray, relevance: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The mean of a support vector machine that picks a few words, and one that heeds many."""
@@ -101,11 +101,11 @@ def _averaged(
     weights, bias, scaled = np.zeros(len(scale)), 0.0, present.copy()
     with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        for penalty, cost, power in MACHINES:
+        for penalty, cost, power in SVMS:
             value = scale * relevance**power
             scaled.data = value[present.indices]
-            machine = LinearSVC(penalty, dual=False, C=cost, tol=1e-2, intercept_scaling=3, random_state=0)
-            machine.fit(scaled, labels)
-            weights += machine.coef_[0] * value
-            bias += machine.intercept_[0]
-    return weights / len(MACHINES), bias / len(MACHINES)
+            svm = LinearSVC(penalty, dual=False, C=cost, tol=1e-2, intercept_scaling=3, random_state=0)
+            svm.fit(scaled, labels)
+            weights += svm.coef_[0] * value
+            bias += svm.intercept_[0]
+    return weights / len(SVMS), bias / len(SVMS)

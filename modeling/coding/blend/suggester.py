@@ -11,7 +11,7 @@ from scipy.special import expit
 from modeling.coding.blend import mentions
 from modeling.coding.blend.candidates import Mentions, gather
 from modeling.coding.blend.evidence import Evidence
-from modeling.coding.blend.judge import Judge
+from modeling.coding.blend.network import Network
 from modeling.coding.blend.phrases import Matches, Phrases
 from modeling.coding.blend.regressions import Regressions, presence
 from modeling.coding.blend.storage import flattened, rebuilt
@@ -24,17 +24,21 @@ _VALUES = ("codes", "threshold")
 
 @dataclass(frozen=True)
 class Blend:
-    """`together` counts the training reports that have both of two codes."""
+    """The trained parts. Their names are the model file's keys, down to those of the parts' own fields.
+
+    `together` counts the training reports that have both of two codes. `mention_judge` scores a match as a
+    mention of its code, and `code_judge` scores a code for a report.
+    """
 
     codes: list[str]
     threshold: float
     together: sparse.csr_array
     phrases: Phrases
-    record: mentions.Record
+    record: mentions.PhraseCounts
     regressions: Regressions
     tagger: Tagger
-    mention_judge: Judge
-    code_judge: Judge
+    mention_judge: Network
+    code_judge: Network
 
     def suggest(self, reports: Sequence[Report]) -> list[list[Suggestion]]:
         """A code that no passage speaks for is not suggested, however common it is."""
@@ -73,7 +77,7 @@ def restore(parameters: Parameters) -> Blend:
 
 def as_mentions(words: Words, phrases: Phrases, matches: Matches, odds: np.ndarray) -> Mentions:
     report, code = words.report[matches.anchor], phrases.code[matches.phrase]
-    ahead, _ = mentions.rivals(matches, code, odds.astype(float))
+    ahead, _ = mentions.competitors(matches, code, odds.astype(float))
     return Mentions(report, code, matches.first, matches.last, odds, -ahead).plausible()
 
 

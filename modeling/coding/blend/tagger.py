@@ -1,4 +1,4 @@
-"""Which stretches of words people underline, whatever the code: a conditional random field.
+"""Which spans of words people underline, whatever the code: a conditional random field.
 
 It learns the wording around a mention in any language, such as "sin" before one that is denied.
 """
@@ -14,7 +14,7 @@ from modeling.coding.blend.words import Words, joined
 from modeling.highlighting.compiled import kernel
 from modeling.model_file import require_known
 
-OUTSIDE, OPENS, CONTINUES = range(3)
+OUTSIDE, BEGIN, INSIDE = range(3)
 BUCKETS = 2**19
 EPOCHS = 4
 RATE = 0.1
@@ -30,10 +30,10 @@ class Tags(NamedTuple):
     def exactly(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The log-probability that words `first` to `last` are one whole underlining."""
         going_on = np.log(self.onward + 1e-9)
-        so_far = np.cumsum(going_on[:, CONTINUES]) - going_on[:, CONTINUES]
-        middle = going_on[first, OPENS] + so_far[last] - so_far[np.minimum(first + 1, last)]
-        stops = 1 - self.onward[last, np.where(first < last, CONTINUES, OPENS)]
-        return np.log(self.state[first, OPENS] * stops.clip(0) + 1e-9) + np.where(first < last, middle, 0)
+        so_far = np.cumsum(going_on[:, INSIDE]) - going_on[:, INSIDE]
+        middle = going_on[first, BEGIN] + so_far[last] - so_far[np.minimum(first + 1, last)]
+        stops = 1 - self.onward[last, np.where(first < last, INSIDE, BEGIN)]
+        return np.log(self.state[first, BEGIN] * stops.clip(0) + 1e-9) + np.where(first < last, middle, 0)
 
 
 @dataclass(frozen=True)
@@ -100,15 +100,15 @@ def fit(
     """By AdaGrad, on the reports of `spans`: rows of report, code, first word and end."""
     states = np.full(len(words.stem), OUTSIDE)
     for _, _, first, end in spans:
-        states[first:end] = CONTINUES
+        states[first:end] = INSIDE
     sentences = _sentences(words, np.isin(np.arange(words.reports), spans[:, 0]))
-    states[spans[:, 2]] = OPENS
-    states[sentences[:, 0]] = np.minimum(states[sentences[:, 0]], OPENS)
-    weights, squares = np.zeros((BUCKETS, 3), np.float32), np.full((BUCKETS, 3), 0.1, np.float32)
+    states[spans[:, 2]] = BEGIN
+    states[sentences[:, 0]] = np.minimum(states[sentences[:, 0]], BEGIN)
+    weights, squared_gradients = np.zeros((BUCKETS, 3), np.float32), np.full((BUCKETS, 3), 0.1, np.float32)
     generator = np.random.default_rng(seed)
     for _ in range(EPOCHS if len(spans) else 0):
         heartbeat()
-        _learn(features.rows, states, generator.permutation(sentences), weights, squares, RATE)
+        _learn(features.rows, states, generator.permutation(sentences), weights, squared_gradients, RATE)
     return Tagger(features.templates, sparse.csr_array(weights.T))
 
 
@@ -128,7 +128,7 @@ def _tag(
             for now in range(3):
                 state[first + at, now] = steps[at, 0, now] + steps[at, 1, now] + steps[at, 2, now]
                 if first + at + 1 < end:
-                    onward[first + at, now] = steps[at + 1, now, CONTINUES] / (state[first + at, now] + 1e-30)
+                    onward[first + at, now] = steps[at + 1, now, INSIDE] / (state[first + at, now] + 1e-30)
 
 
 @kernel
@@ -137,7 +137,7 @@ def _learn(
     states: np.ndarray,
     sentences: np.ndarray,
     weights: np.ndarray,
-    squares: np.ndarray,
+    squared_gradients: np.ndarray,
     rate: float,
 ) -> None:
     for first, end in sentences:
@@ -149,11 +149,13 @@ def _learn(
                 error = errors[at, 0, now] + errors[at, 1, now] + errors[at, 2, now]
                 if abs(error) > 1e-3:
                     for row in rows[first + at]:
-                        squares[row, now] += error**2
-                        weights[row, now] -= rate * error / np.sqrt(squares[row, now])
+                        squared_gradients[row, now] += error**2
+                        weights[row, now] -= rate * error / np.sqrt(squared_gradients[row, now])
                     for before in range(3):
-                        squares[before, now] += errors[at, before, now] ** 2
-                        weights[before, now] -= rate * errors[at, before, now] / np.sqrt(squares[before, now])
+                        squared_gradients[before, now] += errors[at, before, now] ** 2
+                        weights[before, now] -= (
+                            rate * errors[at, before, now] / np.sqrt(squared_gradients[before, now])
+                        )
 
 
 @kernel
@@ -161,8 +163,8 @@ def _posterior(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each word of a sentence, the joint probability of the state before it and its own."""
     length = len(rows)
     steps, forward = np.empty((length, 3, 3)), np.zeros((length + 1, 3))
-    moves = np.exp(weights[:_STEPS])
-    moves[OUTSIDE, CONTINUES] = 0
+    transitions = np.exp(weights[:_STEPS])
+    transitions[OUTSIDE, INSIDE] = 0
     forward[0, OUTSIDE] = 1
     for at in range(length):
         total = 0.0
@@ -172,7 +174,7 @@ def _posterior(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
                 score += weights[row, now]
             fit = np.exp(score)
             for before in range(3):
-                steps[at, before, now] = forward[at, before] * moves[before, now] * fit
+                steps[at, before, now] = forward[at, before] * transitions[before, now] * fit
                 forward[at + 1, now] += steps[at, before, now]
             total += forward[at + 1, now]
         for now in range(3):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from modeling.coding.interface import Lesson, Parameters
+from modeling.coding.interface import Parameters, TrainingSet
 from modeling.coding.paper.features import Features
 from modeling.coding.paper.growing import LEAF, Cells, Tree, grow
 from modeling.coding.paper.pruning import compact, descend, prune_by_reduced_error, prune_pessimistically
@@ -90,8 +90,8 @@ def fit(problem: Problem) -> Trees:
     return Trees(trees)
 
 
-def train(lesson: Lesson) -> PaperSuggester:
-    return trained(lesson, fit)
+def train(training_set: TrainingSet) -> PaperSuggester:
+    return trained(training_set, fit)
 
 
 def restore(parameters: Parameters) -> PaperSuggester:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from modeling.coding.interface import Lesson, Parameters
+from modeling.coding.interface import Parameters, TrainingSet
 from modeling.coding.paper.features import Features
 from modeling.coding.paper.suggester import PaperSuggester, Problem, restored, trained
 from modeling.model_file import Arrays
@@ -81,8 +81,8 @@ def fit(problem: Problem) -> NaiveBayes:
     return NaiveBayes(matrix.shape[0], truth.sum(1), having, sums, overall)
 
 
-def train(lesson: Lesson) -> PaperSuggester:
-    return trained(lesson, fit)
+def train(training_set: TrainingSet) -> PaperSuggester:
+    return trained(training_set, fit)
 
 
 def restore(parameters: Parameters) -> PaperSuggester:

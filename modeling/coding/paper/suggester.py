@@ -11,11 +11,11 @@ from scipy import sparse
 from modeling.coding.interface import (
     LEAST_PLAUSIBLE,
     CodedReport,
-    Lesson,
     Parameters,
     Progress,
     Report,
     Suggestion,
+    TrainingSet,
 )
 from modeling.coding.paper.features import Features, Tokeniser, choose
 from modeling.model_file import Arrays
@@ -103,15 +103,17 @@ def examples_of(reports: Sequence[CodedReport]) -> dict[str, list[int]]:
     return dict(sorted(rows.items()))
 
 
-def trained(lesson: Lesson, fit: Callable[[Problem], Classifiers]) -> PaperSuggester:
-    lesson.progress("Reading the reports", 0, 1)
-    tokenise = Tokeniser(lesson.settings, lesson.terms)
-    tokens = [tokenise(report.report) for report in lesson.reports]
-    features, examples = choose(tokens, lesson.settings), examples_of(lesson.reports)
+def trained(training_set: TrainingSet, fit: Callable[[Problem], Classifiers]) -> PaperSuggester:
+    training_set.progress("Reading the reports", 0, 1)
+    tokenise = Tokeniser(training_set.settings, training_set.terms)
+    tokens = [tokenise(report.report) for report in training_set.reports]
+    features, examples = choose(tokens, training_set.settings), examples_of(training_set.reports)
     classifiers = fit(
-        Problem(features.matrix(tokens), examples, lesson.settings, lesson.seed, lesson.progress)
+        Problem(
+            features.matrix(tokens), examples, training_set.settings, training_set.seed, training_set.progress
+        )
     )
-    return PaperSuggester(lesson.settings, lesson.terms, features, list(examples), classifiers)
+    return PaperSuggester(training_set.settings, training_set.terms, features, list(examples), classifiers)
 
 
 def restored(parameters: Parameters, classifiers: Classifiers) -> PaperSuggester:

@@ -75,7 +75,7 @@ class WordLabelHighlighter:
         peak, mean = peak_and_mean(evidence, decoding.passage_words)
         chain = self.chain(rows, layout)
         if words is None:
-            highlighted, shortfall = self._own_choice(chain, layout, evidence, peak), 0.0
+            highlighted, shortfall = self._highlight_by_threshold(chain, layout, evidence, peak), 0.0
         else:
             path = best_of_length(chain, min(words, len(rows)))
             highlighted, shortfall = path.labels < chain.highlighted, path.shortfall
@@ -86,10 +86,12 @@ class WordLabelHighlighter:
         score = float(expit(decoding.score_intercept + log_odds))
         return Highlighting(score, passages, shortfall, reserve, uncertainty(score))
 
-    def _own_choice(self, chain: Chain, layout: Layout, evidence: np.ndarray, peak: float) -> np.ndarray:
+    def _highlight_by_threshold(
+        self, chain: Chain, layout: Layout, evidence: np.ndarray, peak: float
+    ) -> np.ndarray:
         """The stretches that come near the record's best; failing that, a sentence with any evidence."""
-        bar = max(_PART_OF_PEAK * peak, _LEAST_EVIDENCE)
-        price = self.decoding.gain_mean + self.decoding.gain_spread * bar
+        threshold = max(_PART_OF_PEAK * peak, _LEAST_EVIDENCE)
+        price = self.decoding.gain_mean + self.decoding.gain_spread * threshold
         highlighted = best_at_price(chain, price).labels < chain.highlighted
         lengths = layout.sentence_lengths
         if highlighted.any():

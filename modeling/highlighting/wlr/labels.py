@@ -8,7 +8,7 @@ import numpy as np
 from modeling.highlighting.compiled import kernel
 from modeling.highlighting.corpus import BARRED, FREE, UNDERLINED
 from modeling.highlighting.wlr.regression import log_sigmoid
-from modeling.highlighting.wlr.vectors import LANES, prefetch, row_product
+from modeling.highlighting.wlr.simd import LANES, prefetch, row_product
 
 _WORDS_AHEAD = 12
 
@@ -122,7 +122,7 @@ def draw_labels(
     weights = np.empty(theta.shape[1], np.float32)
     for d in range(first, last):
         start, end = starts[d], starts[d + 1]
-        agreement = signs[d] * (phi * shares[d]).sum()
+        margin = signs[d] * (phi * shares[d]).sum()
         per_word = signs[d] / (end - start)
         shares[d] = 0
         previous = edge
@@ -145,10 +145,10 @@ def draw_labels(
                 if remainder >= 0:
                     weights[label] = 0
                     proposal = _pick(weights, remainder, label)
-                    proposed = agreement + per_word * (phi[proposal] - phi[label])
-                    if proposed >= agreement or rng.random() < _ratio(proposed, agreement):
+                    proposed = margin + per_word * (phi[proposal] - phi[label])
+                    if proposed >= margin or rng.random() < _acceptance_ratio(proposed, margin):
                         labels[t] = label = proposal
-                        agreement = proposed
+                        margin = proposed
             on_word[word, label] += 1
             onto_word[word, previous] += 1
             steps[previous, label] += 1
@@ -158,7 +158,7 @@ def draw_labels(
 
 
 @kernel
-def _ratio(proposed: float, current: float) -> float:
+def _acceptance_ratio(proposed: float, current: float) -> float:
     return math.exp(log_sigmoid(proposed) - log_sigmoid(current))
 
 

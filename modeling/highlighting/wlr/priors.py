@@ -10,8 +10,8 @@ from modeling.highlighting.wlr.sampler import Priors
 from modeling.text.vocabulary import UNKNOWN
 
 # What is assumed with no underlinings. Each counts as one more underlined passage when there are some.
-_USUAL_SHARE = 0.1
-_USUAL_PASSAGE_WORDS = 30
+_PRIOR_SHARE = 0.1
+_PRIOR_PASSAGE_WORDS = 30
 
 _SMOOTHING = 20
 _EVIDENCE_SPREAD = 0.5
@@ -25,13 +25,13 @@ def settings_from_data(corpus: Corpus) -> dict[str, float]:
     passages = np.count_nonzero(np.diff(underlined, prepend=False) & underlined)
     # Only in a positive record that was read to the end is the share known.
     read = np.repeat(corpus.positive & ~corpus.any_in_record(corpus.marks == FREE), corpus.lengths)
-    share = ((underlined & read).sum() + _USUAL_PASSAGE_WORDS) / (
-        read.sum() + _USUAL_PASSAGE_WORDS / _USUAL_SHARE
+    share = ((underlined & read).sum() + _PRIOR_PASSAGE_WORDS) / (
+        read.sum() + _PRIOR_PASSAGE_WORDS / _PRIOR_SHARE
     )
     share = float(np.clip(share, 0.001, 0.5))
     return {
         "evidence_share": share,
-        "passage_words": float(min((underlined.sum() + _USUAL_PASSAGE_WORDS) / (passages + 1), 10_000)),
+        "passage_words": float(min((underlined.sum() + _PRIOR_PASSAGE_WORDS) / (passages + 1), 10_000)),
         "transition_strength": 100.0 * len(corpus.words),
         "regression_scale": 1 / share,
     }

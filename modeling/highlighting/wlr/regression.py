@@ -17,8 +17,8 @@ def draw_phi(
     phi: np.ndarray, shares: np.ndarray, signs: np.ndarray, scale: float, rng: np.random.Generator
 ) -> float:
     """Redraw each weight by slice sampling, keeping `phi[0]` the largest. Returns the log-likelihood."""
-    agreement = signs * (shares * phi).sum(axis=1)
-    likelihood = _log_likelihood(agreement, signs, 0.0)
+    margin = signs * (shares * phi).sum(axis=1)
+    likelihood = _log_likelihood(margin, signs, 0.0)
     for k in range(len(phi)):
         slopes = signs * shares[:, k]
         level = likelihood - abs(phi[k]) / scale - rng.standard_exponential()
@@ -30,18 +30,18 @@ def draw_phi(
             high = min(high, phi[0])
         while True:
             candidate = low + (high - low) * rng.random()
-            likelihood = _log_likelihood(agreement, slopes, candidate - phi[k])
+            likelihood = _log_likelihood(margin, slopes, candidate - phi[k])
             if likelihood - abs(candidate) / scale >= level:
                 break
             low, high = (candidate, high) if candidate < phi[k] else (low, candidate)
-        agreement += slopes * (candidate - phi[k])
+        margin += slopes * (candidate - phi[k])
         phi[k] = candidate
     return likelihood
 
 
 @kernel
-def _log_likelihood(agreement: np.ndarray, slopes: np.ndarray, change: float) -> float:
+def _log_likelihood(margin: np.ndarray, slopes: np.ndarray, change: float) -> float:
     total = 0.0
-    for d in range(len(agreement)):
-        total += log_sigmoid(agreement[d] + slopes[d] * change)
+    for d in range(len(margin)):
+        total += log_sigmoid(margin[d] + slopes[d] * change)
     return total

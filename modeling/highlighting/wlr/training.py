@@ -55,10 +55,10 @@ def train(
     progress("Fitting the score", 0, 1)
     score = _fit_score(corpus, evidence, passage_words, prevalence(examples))
     decoding = Decoding(highlighted, passage_words, float(mean), float(spread), *score)
-    weightiest = np.argsort(-evidence[1:], kind="stable")[:_WORDS_SHOWN]
+    top_words = np.argsort(-evidence[1:], kind="stable")[:_WORDS_SHOWN]
     summary = {
         "trace": averages.trace,
-        "words": [[corpus.vocabulary.words[w], round(float(evidence[w + 1]), 3)] for w in weightiest],
+        "words": [[corpus.vocabulary.words[w], round(float(evidence[w + 1]), 3)] for w in top_words],
         "phi": averages.phi[order].tolist(),
         "records": len(corpus.positive),
     }

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import inv, solve
 from scipy.sparse import csr_array, diags_array, sparray, vstack
 
-from modeling.suggesting.tables import Table, largest, located
+from modeling.suggesting.tables import Table, find_columns, top_weights
 
 FEWEST_PATIENTS = 3
 """A feature of fewer patients teaches little, and may be somebody's name."""
@@ -32,7 +32,7 @@ class Rows(NamedTuple):
     def under(self, names: np.ndarray) -> csr_array:
         """With these columns instead."""
         cells = self.matrix.tocoo()
-        columns, known = located(self.names[cells.col], names)
+        columns, known = find_columns(self.names[cells.col], names)
         places = cells.row[known], columns.astype(np.int32)
         return csr_array((cells.data[known], places), (cells.shape[0], len(names)))
 
@@ -68,9 +68,9 @@ class Cohort:
         names = np.unique(np.concatenate([each.names for each in records]))
         counts = stacked(records, names)
         owners = csr_array((np.ones(len(patients), np.float32), (patients, np.arange(len(patients)))))
-        spread = np.bincount((owners @ counts).indices, minlength=len(names))
-        most = min(_MOST_CELLS // width, int((spread >= FEWEST_PATIENTS).sum()))
-        kept = np.sort(np.argsort(-spread, kind="stable")[:most])
+        patient_counts = np.bincount((owners @ counts).indices, minlength=len(names))
+        most = min(_MOST_CELLS // width, int((patient_counts >= FEWEST_PATIENTS).sum()))
+        kept = np.sort(np.argsort(-patient_counts, kind="stable")[:most])
         self.names, self.counts = names[kept], counts[:, kept]
         self.present = self.counts.sign()
         self.sentence_shares = stacked(sentence_counts, self.names).sum(0) / max(sum(sentences), 1)
@@ -100,7 +100,7 @@ class Cohort:
         """Of the features that add most to the records' scores."""
         effects = np.abs(weights).max(1, initial=0) * np.sqrt(self._squares)
         kept = np.sort(np.argsort(-effects, kind="stable")[:_MOST_WEIGHTS])
-        return largest(self.names[kept], weights[kept], _MOST_WEIGHTS, 1e-3)
+        return top_weights(self.names[kept], weights[kept], _MOST_WEIGHTS, 1e-3)
 
     @cached_property
     def kernel(self) -> np.ndarray:

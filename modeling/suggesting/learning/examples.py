@@ -11,7 +11,7 @@ from modeling.suggesting.choices import ChoiceModel
 from modeling.suggesting.evidence import Evidence
 from modeling.suggesting.features import features
 from modeling.suggesting.index import Index
-from modeling.suggesting.interface import Asked, Quote, Record
+from modeling.suggesting.interface import QuestionSpec, Quote, Record
 from modeling.suggesting.learning.cohort import Rows
 from modeling.suggesting.signals import softmax, wording_signals
 
@@ -45,8 +45,12 @@ class Examples:
     each feature among those that the wording found, which number `evidence_count` in all.
     """
 
-    def __init__(self, asked: Asked, model: ChoiceModel, number: int) -> None:
-        self._variable, self._values, self.untrained = asked.variable, model.values, model.classifiers[number]
+    def __init__(self, question: QuestionSpec, model: ChoiceModel, number: int) -> None:
+        self._variable, self._values, self.untrained = (
+            question.variable,
+            model.values,
+            model.classifiers[number],
+        )
         self._ticked = model.values[number] if model.is_list else None
         self.outcomes: list[int] = []
         self.chances: list[np.ndarray] = []
@@ -62,7 +66,7 @@ class Examples:
         self.chances.append(softmax((signals * self.untrained.weights).sum(-1)))
         self.signals.append(signals[outcomes != UNANSWERED])
 
-        by_sentence, names = index.once(_by_sentence), index.once(features).names
+        by_sentence, names = index.cached(_by_sentence), index.cached(features).names
         clear = np.unique(
             index.sentence_of[evidence.tokens[(evidence.strengths > _CLEAR) & (evidence.answers >= 0)]]
         )
@@ -72,14 +76,14 @@ class Examples:
         strengths, places = np.zeros(len(index.spans)), []
         np.maximum.at(strengths, index.sentence_of[evidence.tokens], evidence.strengths)
         for number, outcome in enumerate(outcomes.tolist()):
-            for place, judgement in self._judged(index, number, outcome, rng).items():
-                self.sentences.append(Sentence(len(self.outcomes) + number, *judgement, strengths[place]))
+            for place, label in self._labelled(index, number, outcome, rng).items():
+                self.sentences.append(Sentence(len(self.outcomes) + number, *label, strengths[place]))
                 places.append(place)
         if places:
             self.sentence_rows.append(Rows(by_sentence[places], names))
         self.outcomes += outcomes.tolist()
 
-    def _judged(
+    def _labelled(
         self, index: Index, number: int, outcome: int, rng: np.random.Generator
     ) -> dict[int, tuple[Verdict, int]]:
         record = index.records[number].record
@@ -125,4 +129,4 @@ class Examples:
 
 def _by_sentence(index: Index) -> csr_array:
     """A copied sentence has no features of its own."""
-    return index.once(features).in_sentences.tocsr()
+    return index.cached(features).in_sentences.tocsr()

@@ -14,9 +14,9 @@ from modeling.suggesting.interface import Progress, Record
 from modeling.suggesting.learning.classifiers import Learner
 from modeling.suggesting.learning.cohort import Batch, Cohort, Rows
 from modeling.suggesting.learning.examples import Examples
-from modeling.suggesting.learning.quality import measured
+from modeling.suggesting.learning.quality import measure_quality
 from modeling.suggesting.parsed import ParsedRecord
-from modeling.suggesting.sampling import batches, for_training, is_judged
+from modeling.suggesting.sampling import batches, for_training, is_labelled
 from modeling.suggesting.suggester import Model, Suggester
 
 FOLDS = 4
@@ -26,34 +26,34 @@ def learn(untrained: Suggester, records: Sequence[Record], seed: int, progress: 
     records = for_training(records, seed)
     patients = _patients(records)
     folds = patients % FOLDS  # The records are shuffled.
-    judged = [ParsedRecord(record) for record in records if is_judged(record)]
+    labelled = [ParsedRecord(record) for record in records if is_labelled(record)]
     by_fold: dict[int, list[ParsedRecord]] = {}
-    for parsed, fold in zip(judged, folds.tolist(), strict=False):
+    for parsed, fold in zip(labelled, folds.tolist(), strict=False):
         by_fold.setdefault(fold, []).append(parsed)
-    others = map(ParsedRecord, records[len(judged) :])
-    examples, cohort = _read(untrained, chain(judged, others), patients, seed, progress)
+    others = map(ParsedRecord, records[len(labelled) :])
+    examples, cohort = _read(untrained, chain(labelled, others), patients, seed, progress)
 
     # The models of all the answers, and of all but each fold's.
     models: dict[int | None, dict[str, Model]] = {fold: {} for fold in [None, *by_fold]}
-    for done, asked in enumerate(untrained.questions):
-        model = untrained.models[asked.variable]
+    for done, question in enumerate(untrained.questions):
+        model = untrained.models[question.variable]
         learners = [
             Learner(each, cohort, patients, folds, seed)
-            for each in examples.pop(asked.variable, [])
+            for each in examples.pop(question.variable, [])
             if cohort
         ]
         for step, (held_out, learned) in enumerate(models.items()):
             progress("Learning", done * len(models) + step, len(untrained.questions) * len(models))
             if isinstance(model, ChoiceModel):
                 without = frozenset([] if held_out is None else [held_out])
-                learned[asked.variable] = replace(
+                learned[question.variable] = replace(
                     model, classifiers=[each.classifier(without) for each in learners]
                 )
             else:
                 used = [each for fold, own in by_fold.items() if fold != held_out for each in own]
-                learned[asked.variable] = values.learn(asked, used, seed)
+                learned[question.variable] = values.learn(question, used, seed)
     trials = [(replace(untrained, models=models[fold]), own) for fold, own in by_fold.items()]
-    return replace(untrained, models=models[None], quality=measured(untrained, trials, progress))
+    return replace(untrained, models=models[None], quality=measure_quality(untrained, trials, progress))
 
 
 def _patients(records: Sequence[Record]) -> np.ndarray:
@@ -67,9 +67,9 @@ def _read(
 ) -> tuple[dict[str, list[Examples]], Cohort | None]:
     """Each classifier's examples by variable, and the cohort. A form of numbers and dates needs neither."""
     examples = {
-        asked.variable: [Examples(asked, model, number) for number in range(len(model.classifiers))]
-        for asked in untrained.questions
-        if isinstance(model := untrained.models[asked.variable], ChoiceModel)
+        question.variable: [Examples(question, model, number) for number in range(len(model.classifiers))]
+        for question in untrained.questions
+        if isinstance(model := untrained.models[question.variable], ChoiceModel)
     }
     if not examples:
         return examples, None
@@ -77,7 +77,7 @@ def _read(
     for batch in batches(records, lambda each: each.record):
         progress("Reading records", done, len(patients))
         index = Index(batch)
-        names, in_sentences, _, in_records = index.once(features)
+        names, in_sentences, _, in_records = index.cached(features)
         sentences = int((~index.is_copy).sum())
         read.append(Batch(Rows(in_records.tocsr(), names), Rows.summed(in_sentences, names), sentences))
         for variable, evidence in untrained.evidence(index).items():

@@ -14,7 +14,7 @@ from modeling.suggesting.suggester import Suggester
 _Values = tuple[Value | None, Value | None, Value | None]
 
 
-def measured(
+def measure_quality(
     untrained: Suggester, trials: Sequence[tuple[Suggester, list[ParsedRecord]]], progress: Progress
 ) -> dict[str, Quality]:
     """Each trial is a suggester, with records whose answers it has not seen."""
@@ -25,14 +25,15 @@ def measured(
             progress("Measuring", done, total)
             index = Index(batch)
             evidence = untrained.evidence(index)
-            sheets = (suggester.suggest_in(index, evidence) for suggester in (trained, untrained))
-            for parsed, after, before in zip(batch, *sheets, strict=True):
+            by_record = (suggester.suggest_in(index, evidence) for suggester in (trained, untrained))
+            for parsed, after, before in zip(batch, *by_record, strict=True):
                 answers = parsed.record.answers
                 for variable in found.keys() & answers.keys():
                     found[variable].append((answers[variable], after[variable].value, before[variable].value))
             done += len(batch)
     return {
-        asked.variable: _quality(asked.answer_type, found[asked.variable]) for asked in untrained.questions
+        question.variable: _quality(question.answer_type, found[question.variable])
+        for question in untrained.questions
     }
 
 

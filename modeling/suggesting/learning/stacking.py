@@ -15,7 +15,7 @@ class Stack(NamedTuple):
     loss: float
 
 
-def fitted(
+def fit(
     signals: np.ndarray, outcomes: np.ndarray, means: np.ndarray, shared: np.ndarray, own: np.ndarray
 ) -> Stack:
     """The most probable weights. `signals` is records × outcomes × signals, and `means` outcomes × signals.
@@ -24,14 +24,17 @@ def fitted(
     """
     truth = np.eye(len(means))[outcomes]
 
-    def weights(moves: np.ndarray) -> np.ndarray:
-        return means + moves[: len(shared)] * shared + moves[len(shared) :].reshape(means.shape) * own
+    def weights(deviations: np.ndarray) -> np.ndarray:
+        return (
+            means + deviations[: len(shared)] * shared + deviations[len(shared) :].reshape(means.shape) * own
+        )
 
-    def loss(moves: np.ndarray) -> tuple[float, np.ndarray]:
-        chances = softmax(np.einsum("rks,ks->rk", signals, weights(moves)))
+    def loss(deviations: np.ndarray) -> tuple[float, np.ndarray]:
+        chances = softmax(np.einsum("rks,ks->rk", signals, weights(deviations)))
         slopes = np.einsum("rk,rks->ks", chances - truth, signals)
-        fit = np.log(chances[np.arange(len(outcomes)), outcomes] + 1e-300).sum()
-        return moves @ moves / 2 - fit, moves + np.append(slopes.sum(0) * shared, slopes * own)
+        log_likelihood = np.log(chances[np.arange(len(outcomes)), outcomes] + 1e-300).sum()
+        gradient = deviations + np.append(slopes.sum(0) * shared, slopes * own)
+        return deviations @ deviations / 2 - log_likelihood, gradient
 
     start = np.zeros(len(shared) + means.size)
     best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60, "ftol": 1e-6})

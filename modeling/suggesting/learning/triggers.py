@@ -24,14 +24,18 @@ _SWEEPS, _BURN_IN = 40, 8
 
 
 def trigger_weights(
-    present: csr_array, labels: np.ndarray, offsets: np.ndarray, favour: np.ndarray, rng: np.random.Generator
+    present: csr_array,
+    labels: np.ndarray,
+    offsets: np.ndarray,
+    prior_boost: np.ndarray,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """`present` is examples × features, of 0 and 1. `favour` adds to each feature's prior log-odds."""
+    """`present` is examples × features, of 0 and 1. `prior_boost` adds to each feature's prior log-odds."""
     chances = expit(offsets)
-    spreads = chances * (1 - chances)
-    slopes, curvatures = np.stack([labels - chances, spreads]).astype(np.float32) @ present
+    variances = chances * (1 - chances)
+    slopes, curvatures = np.stack([labels - chances, variances]).astype(np.float32) @ present
     # Only the features that do best in a score test are sampled.
-    gains = slopes**2 / (2 * curvatures * (1 - curvatures / (spreads.sum() + 1e-6)) + 1) + favour
+    gains = slopes**2 / (2 * curvatures * (1 - curvatures / (variances.sum() + 1e-6)) + 1) + prior_boost
     gains[curvatures == 0] = -np.inf
     chosen = np.sort(np.argpartition(-gains, min(_CANDIDATES, len(gains) - 1))[:_CANDIDATES])
     chosen = chosen[curvatures[chosen] > 0]
@@ -41,7 +45,7 @@ def trigger_weights(
         columns.indices.astype(np.int64),
         labels.astype(float),
         np.exp(offsets),
-        PRIOR_LOG_ODDS + favour[chosen].astype(float),
+        PRIOR_LOG_ODDS + prior_boost[chosen].astype(float),
         rng.random((_SWEEPS, len(chosen))),
     )
     return weights

@@ -5,7 +5,7 @@ from typing import Literal
 
 from modeling.suggesting.values import lexicon
 from modeling.suggesting.values.mentions import has_any
-from modeling.suggesting.values.sites import Site
+from modeling.suggesting.values.snippets import Snippet
 from modeling.suggesting.values.tokens import NUMBER
 
 Form = Literal["before the noun", "field", "after the noun", "loose"]
@@ -17,14 +17,14 @@ _VERBS = lexicon.LOOKED_AT | lexicon.WITH_FINDING
 _ENDS_A_LABEL = _VERBS | {":", "=", ";", "is", "was"}
 
 
-class CountedSite:
+class CountedSnippet:
     """`nouns` are the places of the thing that is counted, whose stem is `counted`."""
 
-    def __init__(self, site: Site, counted: str) -> None:
-        self.site = site
-        self.nouns = sorted({hit.last - 1 for hit in site.hits if counted in hit.words})
-        self.is_named_above = any(counted in each.named for each in site.above)
-        self.is_named_nearby = bool(self.nouns) or any(counted in each.named for each in site.above[:2])
+    def __init__(self, snippet: Snippet, counted: str) -> None:
+        self.snippet = snippet
+        self.nouns = sorted({hit.last - 1 for hit in snippet.hits if counted in hit.words})
+        self.is_named_above = any(counted in each.named for each in snippet.above)
+        self.is_named_nearby = bool(self.nouns) or any(counted in each.named for each in snippet.above[:2])
 
     def form(self, place: int) -> Form:
         if self.opens_noun_phrase(place):
@@ -35,14 +35,14 @@ class CountedSite:
 
     def label(self, place: int) -> list[str]:
         """The words before a number, back to the number before it."""
-        words = self.site.before(place, _LONGEST_LABEL)
+        words = self.snippet.before(place, _LONGEST_LABEL)
         return words[len(words) - words[::-1].index(NUMBER) :] if NUMBER in words else words
 
     def is_identifier(self, place: int) -> bool:
         """As both numbers are in "levels 3 and 4"."""
         label = self.label(place)
         return has_any(
-            self.site.before(place, 3) if label in (["and"], [","]) else label[-1:], lexicon.LABELS
+            self.snippet.before(place, 3) if label in (["and"], [","]) else label[-1:], lexicon.LABELS
         )
 
     def opens_noun_phrase(self, place: int) -> bool:
@@ -50,20 +50,20 @@ class CountedSite:
         noun = next((each for each in self.nouns if each > place), place)
         return 0 < noun - place <= _LONGEST_NOUN_PHRASE and all(
             word not in _ENDS_A_NOUN_PHRASE or (word == NUMBER and self.is_identifier(at))
-            for at, word in enumerate(self.site.stems[place + 1 : noun], place + 1)
+            for at, word in enumerate(self.snippet.stems[place + 1 : noun], place + 1)
         )
 
     def follows_noun(self, place: int) -> bool:
         """As in "samples: 12" or "samples (12)", but not in "3 children, 7 grandchildren"."""
-        gaps = [self.site.stems[noun + 1 : place] for noun in self.nouns if 1 < place - noun <= 3]
-        counts_another = "".join(self.site.after(place, 1)).isalpha()
+        gaps = [self.snippet.stems[noun + 1 : place] for noun in self.nouns if 1 < place - noun <= 3]
+        counts_another = "".join(self.snippet.after(place, 1)).isalpha()
         return any(
             {":", "(", ",", "no"}.issuperset(gap) and not (gap == [","] and counts_another) for gap in gaps
         )
 
     def is_denied(self) -> bool:
         """Before a number, "No" is short for "number"."""
-        pairs = pairwise([*self.site.stems, ""])
+        pairs = pairwise([*self.snippet.stems, ""])
         return any(
             word in lexicon.DENIALS and (word, following) != ("no", NUMBER) for word, following in pairs
         )
@@ -77,4 +77,4 @@ class CountedSite:
         is_unnamed = (len(label) < 3 and label[-1] in (":", ";")) or (
             has_any(label, lexicon.COUNT_WORDS - {"count"}) and "of" not in label
         )
-        return is_named or (is_unnamed and (self.is_named_above or bool(self.site.named)))
+        return is_named or (is_unnamed and (self.is_named_above or bool(self.snippet.named)))

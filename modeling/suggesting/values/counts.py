@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from modeling.forms.answer_types.number import Number
-from modeling.suggesting.interface import Asked
+from modeling.suggesting.interface import QuestionSpec
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values import lexicon
-from modeling.suggesting.values.count_forms import CountedSite
+from modeling.suggesting.values.count_forms import CountedSnippet
 from modeling.suggesting.values.mentions import (
     Anchor,
     Features,
@@ -17,7 +17,7 @@ from modeling.suggesting.values.mentions import (
     has_any,
     topic_features,
 )
-from modeling.suggesting.values.sites import SiteFinder
+from modeling.suggesting.values.snippets import SnippetFinder
 from modeling.suggesting.values.topic import Topic
 from modeling.suggesting.values.wording import Wording
 from modeling.text.quantities import Quantity
@@ -29,7 +29,7 @@ _RATIO = re.compile(r"/(?<=[\divx]/)[\divx]")
 _LARGEST_COUNT = 10_000
 
 
-class CountReader:
+class CountExtractor:
     prior = {
         "bias": -6.0,
         "topic": 1.0,
@@ -65,11 +65,13 @@ class CountReader:
         "family": -5.0,
     }
 
-    def __init__(self, asked: Asked, answer_type: Number, wording: Wording, cues: Collection[str]) -> None:
+    def __init__(
+        self, question: QuestionSpec, answer_type: Number, wording: Wording, cues: Collection[str]
+    ) -> None:
         self._limit = _LARGEST_COUNT if answer_type.maximum is None else answer_type.maximum
         self._counted = wording.counted
-        self._topic = Topic(asked.wording, optional=_VERBS, head=wording.counted)
-        self._finder = SiteFinder(asked, self._topic, cues)
+        self._topic = Topic(question.wording, optional=_VERBS, head=wording.counted)
+        self._finder = SnippetFinder(question, self._topic, cues)
         self._wants_part = wording.has(lexicon.WITH_FINDING | {"with"})
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
@@ -78,12 +80,12 @@ class CountReader:
             for number, note in enumerate(record.notes)
         }
         found: list[Mention] = []
-        for site in self._finder.sites(record, ratios, below=3):
-            counted = CountedSite(site, self._counted)
-            counts = [each for each in site.sentence.quantities if self._is_count(each)]
+        for snippet in self._finder.snippets(record, ratios, below=3):
+            counted = CountedSnippet(snippet, self._counted)
+            counts = [each for each in snippet.sentence.quantities if self._is_count(each)]
             written = self._ratios(counted, counts)
             written += self._plain_counts(counted, counts, written)
-            found += [each for each in written if not (found and _absorbs(found[-1], each))]
+            found += [each for each in written if not (found and _merge_repeat(found[-1], each))]
             if counted.nouns and not any(each.ratio for each in written):
                 found += self._unwritten(counted, written)
         for mention, following in pairwise(found):
@@ -101,31 +103,31 @@ class CountReader:
         is_plain = not quantity.unit and quantity.role in ("", "part", "whole", "low", "high")
         return is_plain and quantity.value % 1 == 0 and 0 <= quantity.value <= self._limit
 
-    def _mention(self, counted: CountedSite, place: int, value: float, form: str) -> Mention:
-        features = topic_features(self._topic, counted.site, place) | context_features(
-            counted.site, place, form
+    def _mention(self, counted: CountedSnippet, place: int, value: float, form: str) -> Mention:
+        features = topic_features(self._topic, counted.snippet, place) | context_features(
+            counted.snippet, place, form
         )
         # A denial can only be wrong about a record that has no count, so it may be believed more readily.
         features["none with the finding"] = self._wants_part and not value
-        return Mention(int(value), counted.site, place, features)
+        return Mention(int(value), counted.snippet, place, features)
 
-    def _ratios(self, counted: CountedSite, counts: list[Quantity]) -> list[Mention]:
-        site, found = counted.site, list[Mention]()
+    def _ratios(self, counted: CountedSnippet, counts: list[Quantity]) -> list[Mention]:
+        snippet, found = counted.snippet, list[Mention]()
         for part, whole in pairwise(counts):
             if (part.role, whole.role) != ("part", "whole"):
                 continue
-            place, ratio = site.place_at(whole.start), (part.value, whole.value)
+            place, ratio = snippet.place_at(whole.start), (part.value, whole.value)
             same = next((each for each in found if each.ratio == ratio), None)
-            if same and ("(" in site.before(place, 4) or site.before(place, 1) == [","]):
+            if same and ("(" in snippet.before(place, 4) or snippet.before(place, 1) == [","]):
                 same.features["ratio in brackets"] = 1
                 continue
             # "No growth in 2 of 2 cultures".
             is_denied = (
                 part.value == whole.value
                 and counted.opens_noun_phrase(place)
-                and "negated" in site.tags(place)
+                and "negated" in snippet.tags(place)
             )
-            is_denied = is_denied and site.before(place, 1) != ["("]
+            is_denied = is_denied and snippet.before(place, 1) != ["("]
             value = whole.value if not self._wants_part else 0 if is_denied else part.value
             mention = self._mention(counted, place, value, "ratio")
             mention.ratio = ratio
@@ -134,11 +136,11 @@ class CountReader:
         return found
 
     def _plain_counts(
-        self, counted: CountedSite, counts: list[Quantity], ratios: list[Mention]
+        self, counted: CountedSnippet, counts: list[Quantity], ratios: list[Mention]
     ) -> list[Mention]:
         found = []
         for count in (each for each in counts if each.role not in ("part", "whole")):
-            place = counted.site.place_at(count.start)
+            place = counted.snippet.place_at(count.start)
             form = counted.form(place)
             restated = [each for each in ratios if each.ratio and count.value in each.ratio]
             if restated and form == "before the noun":
@@ -151,14 +153,14 @@ class CountReader:
                     "beside a ratio": bool(ratios),
                     "identifier": counted.is_identifier(place),
                     "total word": has_any(counted.label(place), lexicon.TOTALS),
-                    "doubted": has_any(counted.site.after(place, 3), lexicon.DOUBTS),
+                    "doubted": has_any(counted.snippet.after(place, 3), lexicon.DOUBTS),
                 }
                 finding = self._field_finding if form == "field" else self._prose_finding
                 mention.features |= finding(counted, place)
                 found.append(mention)
         return found
 
-    def _field_finding(self, counted: CountedSite, place: int) -> Features:
+    def _field_finding(self, counted: CountedSnippet, place: int) -> Features:
         """In "Number of swollen joints: 3", a word that the question lacks names a finding."""
         label = counted.label(place)
         label = label[max((at for at, word in enumerate(label) if word in lexicon.COUNT_WORDS), default=0) :]
@@ -170,8 +172,8 @@ class CountReader:
         )
         return {"other finding": has_finding != self._wants_part or has_any(label, lexicon.DENIALS)}
 
-    def _prose_finding(self, counted: CountedSite, place: int) -> Features:
-        label, after = counted.label(place), counted.site.after(place, 10)
+    def _prose_finding(self, counted: CountedSnippet, place: int) -> Features:
+        label, after = counted.label(place), counted.snippet.after(place, 10)
         has_finding = has_any(label + after, lexicon.WITH_FINDING)
         if not self._wants_part:
             return {"with a verdict": has_finding or has_any(label + after, lexicon.DENIALS)}
@@ -182,34 +184,34 @@ class CountReader:
             "only looked at": not has_finding and has_any(after, lexicon.LOOKED_AT),
         }
 
-    def _unwritten(self, counted: CountedSite, written: list[Mention]) -> Iterator[Mention]:
+    def _unwritten(self, counted: CountedSnippet, written: list[Mention]) -> Iterator[Mention]:
         """A denial gives 0, and a noun in the singular gives 1."""
-        site, noun = counted.site, counted.nouns[0]
+        snippet, noun = counted.snippet, counted.nouns[0]
         has_count = any("form=before the noun" in each.features for each in written)
         is_denied = (
-            counted.is_denied() if self._wants_part else "negated" in site.tags(noun) and not has_count
+            counted.is_denied() if self._wants_part else "negated" in snippet.tags(noun) and not has_count
         )
         if is_denied:
             yield self._mention(counted, noun, 0, "zero")
-        elif not has_count and site.note.structure.folded[site.tokens[noun].end - 1] != "s":
+        elif not has_count and snippet.note.structure.folded[snippet.tokens[noun].end - 1] != "s":
             one = self._mention(counted, noun, 1, "one")
-            one.features["article"] = has_any(site.before(noun, 5), frozenset({"a", "an"}))
-            one.features["no finding"] = self._wants_part and not has_any(site.stems, lexicon.WITH_FINDING)
+            one.features["article"] = has_any(snippet.before(noun, 5), frozenset({"a", "an"}))
+            one.features["no finding"] = self._wants_part and not has_any(snippet.stems, lexicon.WITH_FINDING)
             yield one
 
 
-def _ratio_features(counted: CountedSite, place: int) -> Features:
-    site = counted.site
+def _ratio_features(counted: CountedSnippet, place: int) -> Features:
+    snippet = counted.snippet
     is_named = counted.opens_noun_phrase(place) or counted.follows_noun(place)
-    previous, following = "".join(site.before(place, 1)), "".join(site.after(place, 1))
+    previous, following = "".join(snippet.before(place, 1)), "".join(snippet.after(place, 1))
     return {
         "ratio of it": is_named,
         "ratio near it": counted.is_named_nearby,
         "ratio in brackets": (previous, following) == ("(", ")"),
         "noun precedes": not is_named and previous.isalpha() and previous not in _NOT_A_NOUN,
         "noun follows": not is_named and following.isalpha() and following not in _NOT_A_NOUN,
-        "identifier": not counted.nouns and has_any(site.before(place, 3), lexicon.LABELS),
-        "total word": has_any(site.before(place, 12), lexicon.TOTALS),
+        "identifier": not counted.nouns and has_any(snippet.before(place, 3), lexicon.LABELS),
+        "total word": has_any(snippet.before(place, 12), lexicon.TOTALS),
     }
 
 
@@ -224,12 +226,12 @@ def _ratio_grade(features: Features) -> Features:
 
 
 def _is_soon_after(mention: Mention, last: Mention) -> bool:
-    return mention.site.number == last.site.number and mention.site.index - last.site.index <= 2
+    return mention.snippet.number == last.snippet.number and mention.snippet.index - last.snippet.index <= 2
 
 
-def _absorbs(last: Mention, mention: Mention) -> bool:
+def _merge_repeat(last: Mention, mention: Mention) -> bool:
     """Takes in a bare ratio that only repeats the sentence before, as where a line break parts them."""
-    if not mention.ratio or mention.features["ratio of it"] or mention.site is last.site:
+    if not mention.ratio or mention.features["ratio of it"] or mention.snippet is last.snippet:
         return False
     if not (last.features["essential words"] or last.features["topic"] or last.features.get("ratio near it")):
         return False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from modeling.forms.answer_types.date import Date
-from modeling.suggesting.interface import Asked
+from modeling.suggesting.interface import QuestionSpec
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values import lexicon
 from modeling.suggesting.values.mentions import (
@@ -16,7 +16,7 @@ from modeling.suggesting.values.mentions import (
     is_allowed,
     topic_features,
 )
-from modeling.suggesting.values.sites import Site, SiteFinder
+from modeling.suggesting.values.snippets import Snippet, SnippetFinder
 from modeling.suggesting.values.tokens import stems, tokenized
 from modeling.suggesting.values.topic import Hit, Topic
 from modeling.suggesting.values.wording import Wording
@@ -30,7 +30,7 @@ _DATE_LABEL = re.compile(r"date\b")
 _OF_THE_PAST = stems("ago previous previously prior")
 
 
-class DateReader:
+class DateExtractor:
     prior = {
         "bias": -5.0,
         "topic": 4.0,
@@ -61,62 +61,71 @@ class DateReader:
         "family": -6.0,
     }
 
-    def __init__(self, asked: Asked, answer_type: Date, wording: Wording, cues: Collection[str]) -> None:
+    def __init__(
+        self, question: QuestionSpec, answer_type: Date, wording: Wording, cues: Collection[str]
+    ) -> None:
         self._type, self._wording = answer_type, wording
-        self._topic = Topic(asked.wording)
-        self._finder = SiteFinder(asked, self._topic, cues)
+        self._topic = Topic(question.wording)
+        self._finder = SnippetFinder(question, self._topic, cues)
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
-        sites = list(self._finder.sites(record, _offsets_around(record, anchor), below=1))
-        anchored = _anchored(sites, anchor) if anchor else {}
+        snippets = list(self._finder.snippets(record, _offsets_around(record, anchor), below=1))
+        anchored = _anchored(snippets, anchor) if anchor else {}
         # "The date of that result" is of the one passage, but "the date of the stroke" may be of any.
         is_bound = bool(anchored) and anchor is not None and self._wording.is_bound_to(anchor.value)
-        is_ambiguous = any(len(each.values) > 1 for site in sites for each in site.sentence.dates)
+        is_ambiguous = any(len(each.values) > 1 for snippet in snippets for each in snippet.sentence.dates)
         orders = {order for note in record.notes if is_ambiguous for order in tokenized(note).date_orders}
-        found = [each for site in sites for each in self._within(site, orders, anchored.get(site))]
-        for site, hit in anchored.items():
+        found = [
+            each for snippet in snippets for each in self._within(snippet, orders, anchored.get(snippet))
+        ]
+        for snippet, hit in anchored.items():
             for mention in found:
-                mention.features |= _anchor_features(mention, site, hit, is_bound=is_bound)
+                mention.features |= _anchor_features(mention, snippet, hit, is_bound=is_bound)
         return [each for each in self._one_date_a_note(found) if is_allowed(self._type, each.value)]
 
-    def _within(self, site: Site, orders: set[Order], anchor: Hit | None) -> Iterator[Mention]:
-        hits = [anchor] if anchor else site.keywords + site.hits + site.cues
-        places = [site.place_at(each.start) for each in site.sentence.dates]
-        closeness = [max((site.closeness(hit, place) for hit in hits), default=0) for place in places]
-        for written, place, own in zip(site.sentence.dates, places, closeness, strict=True):
-            features = self._features(site, place, written.kind)
-            features |= {"nearer date": own < max(closeness), "date label": "date" in site.before(place, 6)}
-            for value, reading in _readings(written, orders, site.note.date):
-                yield Mention(value, site, place, features | reading)
-        if site.note.date and hits:
-            place = max(hits, key=lambda hit: sum(self._topic.weights[word] for word in hit.words)).first
-            is_earlier = has_any(site.before(place, 8), lexicon.EARLIER) or has_any(site.stems, _OF_THE_PAST)
-            features = self._features(site, place, "note") | {
-                "dated otherwise": max(closeness, default=0) ** 0.5,
-                "earlier": is_earlier or site.section[1].endswith("history"),
-                "planned": has_any(site.stems, lexicon.PLANNED),
+    def _within(self, snippet: Snippet, orders: set[Order], anchor: Hit | None) -> Iterator[Mention]:
+        hits = [anchor] if anchor else snippet.keywords + snippet.hits + snippet.cues
+        places = [snippet.place_at(each.start) for each in snippet.sentence.dates]
+        closeness = [max((snippet.closeness(hit, place) for hit in hits), default=0) for place in places]
+        for written, place, own in zip(snippet.sentence.dates, places, closeness, strict=True):
+            features = self._features(snippet, place, written.kind)
+            features |= {
+                "nearer date": own < max(closeness),
+                "date label": "date" in snippet.before(place, 6),
             }
-            yield Mention(site.note.date, site, place, features)
+            for value, reading in _readings(written, orders, snippet.note.date):
+                yield Mention(value, snippet, place, features | reading)
+        if snippet.note.date and hits:
+            place = max(hits, key=lambda hit: sum(self._topic.weights[word] for word in hit.words)).first
+            is_earlier = has_any(snippet.before(place, 8), lexicon.EARLIER) or has_any(
+                snippet.stems, _OF_THE_PAST
+            )
+            features = self._features(snippet, place, "note") | {
+                "dated otherwise": max(closeness, default=0) ** 0.5,
+                "earlier": is_earlier or snippet.section[1].endswith("history"),
+                "planned": has_any(snippet.stems, lexicon.PLANNED),
+            }
+            yield Mention(snippet.note.date, snippet, place, features)
 
-    def _features(self, site: Site, place: int, form: str) -> Features:
-        return topic_features(self._topic, site, place) | context_features(site, place, form)
+    def _features(self, snippet: Snippet, place: int, form: str) -> Features:
+        return topic_features(self._topic, snippet, place) | context_features(snippet, place, form)
 
     def _one_date_a_note(self, mentions: list[Mention]) -> list[Mention]:
         """A note's own date counts once, by its best sentence, and less if the note writes a likely date."""
         written = [each for each in mentions if "form=note" not in each.features]
-        dated = {each.site.number for each in written if each.score(self.prior) > 0}
+        dated = {each.snippet.number for each in written if each.score(self.prior) > 0}
         best: dict[int, Mention] = {}
         for mention in sorted(mentions, key=lambda each: -each.score(self.prior)):
             if "form=note" in mention.features:
-                mention.features["dated in the note"] = mention.site.number in dated
-                best.setdefault(mention.site.number, mention)
+                mention.features["dated in the note"] = mention.snippet.number in dated
+                best.setdefault(mention.snippet.number, mention)
         return written + [best[number] for number in sorted(best)]
 
 
-def _anchor_features(mention: Mention, site: Site, hit: Hit, *, is_bound: bool) -> Features:
+def _anchor_features(mention: Mention, snippet: Snippet, hit: Hit, *, is_bound: bool) -> Features:
     is_written = "form=note" not in mention.features
-    if mention.site is site:
-        closeness = site.closeness(hit, mention.place)
+    if mention.snippet is snippet:
+        closeness = snippet.closeness(hit, mention.place)
         if is_bound:
             # The question's words say no more than the anchor does.
             return {
@@ -131,8 +140,8 @@ def _anchor_features(mention: Mention, site: Site, hit: Hit, *, is_bound: bool) 
     features: Features = dict.fromkeys(
         ["topic", "essential words", "topic above", "keyword", "keyword alone"], 0
     )
-    if is_written and mention.site.number == site.number and not site.sentence.dates:
-        lines, label = site.index - mention.site.index, mention.site.before(mention.place, 5)
+    if is_written and mention.snippet.number == snippet.number and not snippet.sentence.dates:
+        lines, label = snippet.index - mention.snippet.index, mention.snippet.before(mention.place, 5)
         if "date" in label and _NOTE_DATE_WORDS.issuperset(label):
             return features | {"anchor's heading": 1}
         if 0 < lines <= _LINES_ABOVE:
@@ -152,19 +161,21 @@ def _offsets_around(record: ParsedRecord, anchor: Anchor | None) -> dict[int, li
     return {passage.note: [*(start for start, _ in above), *(label.start() for label in labels)]}
 
 
-def _anchored(sites: list[Site], anchor: Anchor) -> dict[Site, Hit]:
-    """Where the anchor's value stands: in its first passage, or without one in the first site that has it."""
-    for site in sites:
-        numbers = [each.start for each in site.sentence.quantities if each.value == anchor.value]
+def _anchored(snippets: list[Snippet], anchor: Anchor) -> dict[Snippet, Hit]:
+    """Where the anchor's value stands: in its first passage, or else in the first snippet that has it."""
+    for snippet in snippets:
+        numbers = [each.start for each in snippet.sentence.quantities if each.value == anchor.value]
         if anchor.passages:
             note, start, end, _ = anchor.passages[0]
-            if site.number != note or not site.sentence.start < end <= site.sentence.end + 1:
+            if snippet.number != note or not snippet.sentence.start < end <= snippet.sentence.end + 1:
                 continue
-            named = [site.tokens[hit.first].start for hit in site.hits]
-            numbers = [each for each in numbers if start <= each < end] or named or [max(start, site.start)]
+            named = [snippet.tokens[hit.first].start for hit in snippet.hits]
+            numbers = (
+                [each for each in numbers if start <= each < end] or named or [max(start, snippet.start)]
+            )
         if numbers:
-            place = site.place_at(numbers[0])
-            return {site: Hit(place, place + 1)}
+            place = snippet.place_at(numbers[0])
+            return {snippet: Hit(place, place + 1)}
     return {}
 
 

@@ -16,13 +16,13 @@ from modeling.suggesting.values.mentions import Mention
 
 _ITERATIONS = 30
 # The prior's standard deviations, for a named feature and for a word.
-_NAMED_SPREAD, _WORD_SPREAD = 0.9, 0.5
+_NAMED_DEVIATION, _WORD_DEVIATION = 0.9, 0.5
 # The chance of an answer that the notes do not explain, which keeps such answers from bending the weights.
 _UNEXPLAINED = 0.02
 
 
 class Example(NamedTuple):
-    """`judged` is 1 for a mention that was quoted for the answer, -1 for a rejected one, and otherwise 0.
+    """`labelled` is 1 for a mention that was quoted for the answer, -1 for a rejected one, and otherwise 0.
 
     `likelihood` is None if the record has rejections but no answer.
     """
@@ -30,7 +30,7 @@ class Example(NamedTuple):
     record: ParsedRecord
     mentions: list[Mention]
     likelihood: Likelihood | None
-    judged: list[int]
+    labelled: list[int]
 
     @property
     def patient(self) -> object:
@@ -49,7 +49,9 @@ class Regression:
         words = {name for name in patients if "=" in name and name not in prior}
         # A word of one patient alone teaches little, and may be somebody's name.
         self.names = sorted(name for name in patients if name not in words or len(patients[name]) > 1)
-        self._spreads = np.array([_WORD_SPREAD if name in words else _NAMED_SPREAD for name in self.names])
+        self._deviations = np.array(
+            [_WORD_DEVIATION if name in words else _NAMED_DEVIATION for name in self.names]
+        )
         mentions = [mention for example in examples for mention in example.mentions]
         self._matrix = _matrix(mentions, self.names)
         self._prior_scores = np.array([mention.score(prior) for mention in mentions])
@@ -61,24 +63,24 @@ class Regression:
 
     def fit(self, chosen: Sequence[int]) -> np.ndarray:
         """The changes to the prior's weights, by the chosen examples."""
-        judged = np.zeros(len(self._prior_scores))
+        labelled = np.zeros(len(self._prior_scores))
         for index in chosen:
-            judged[self.rows[index]] = self.examples[index].judged
+            labelled[self.rows[index]] = self.examples[index].labelled
 
         def loss(standardized: np.ndarray) -> tuple[float, np.ndarray]:
-            scores = self.scores(standardized * self._spreads)
-            fit, slopes = abs(judged) @ log_expit(judged * scores), judged * expit(-judged * scores)
+            scores = self.scores(standardized * self._deviations)
+            fit, slopes = abs(labelled) @ log_expit(labelled * scores), labelled * expit(-labelled * scores)
             for index in chosen:
                 if likelihood := self.examples[index].likelihood:
                     chance, gradient = likelihood(scores[self.rows[index]])
                     fit += np.log(chance + _UNEXPLAINED)
                     slopes[self.rows[index]] += gradient / (chance + _UNEXPLAINED)
-            gradient = standardized - (slopes @ self._matrix) * self._spreads
+            gradient = standardized - (slopes @ self._matrix) * self._deviations
             return standardized @ standardized / 2 - fit, gradient
 
         start = np.zeros(len(self.names))
         found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
-        return found.x * self._spreads
+        return found.x * self._deviations
 
 
 def _matrix(mentions: list[Mention], names: list[str]) -> csr_array:

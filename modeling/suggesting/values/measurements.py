@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from modeling.forms.answer_types.number import Number
-from modeling.suggesting.interface import Asked
+from modeling.suggesting.interface import QuestionSpec
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values import lexicon
 from modeling.suggesting.values.mentions import (
@@ -18,7 +18,7 @@ from modeling.suggesting.values.mentions import (
     topic_features,
 )
 from modeling.suggesting.values.shorthand import DIMENSIONS
-from modeling.suggesting.values.sites import Site, SiteFinder
+from modeling.suggesting.values.snippets import Snippet, SnippetFinder
 from modeling.suggesting.values.tokens import NUMBER, stem, stems
 from modeling.suggesting.values.topic import Topic
 from modeling.suggesting.values.wording import Wording
@@ -38,7 +38,7 @@ _WARMEST_CELSIUS = 50
 _FURTHEST_UNITS = 20_000  # Nobody gives a weight in kilograms as milligrams.
 
 
-class MeasurementReader:
+class MeasurementExtractor:
     prior = {
         "bias": -6.5,
         "topic": 4.5,
@@ -76,10 +76,12 @@ class MeasurementReader:
         "form=label": -1.5,
     }
 
-    def __init__(self, asked: Asked, answer_type: Number, wording: Wording, cues: Collection[str]) -> None:
+    def __init__(
+        self, question: QuestionSpec, answer_type: Number, wording: Wording, cues: Collection[str]
+    ) -> None:
         self._type, self._wording = answer_type, wording
-        self._topic = Topic(asked.wording, ignored=wording.unit_words)
-        self._finder = SiteFinder(asked, self._topic, cues)
+        self._topic = Topic(question.wording, ignored=wording.unit_words)
+        self._finder = SnippetFinder(question, self._topic, cues)
         self._measures = {word: DIMENSIONS[word] for word in self._topic.weights if word in DIMENSIONS}
         self._is_age = has_any(list(self._measures)[:1], _AGE_WORDS) and dimension(wording.unit) in (
             "",
@@ -94,8 +96,8 @@ class MeasurementReader:
         self._is_unit_enough = self._dimension in ("exposure", "mass index") or not self._topic.weights
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
-        sites = self._finder.sites(record, self._unit_offsets(record), below=1)
-        return [mention for site in sites for mention in self._within(site)]
+        snippets = self._finder.snippets(record, self._unit_offsets(record), below=1)
+        return [mention for snippet in snippets for mention in self._within(snippet)]
 
     def _unit_offsets(self, record: ParsedRecord) -> dict[int, list[int]]:
         """Where a unit may give the answer without any word of the question."""
@@ -107,22 +109,24 @@ class MeasurementReader:
             for number, note in enumerate(record.notes)
         }
 
-    def _within(self, site: Site) -> Iterator[Mention]:
+    def _within(self, snippet: Snippet) -> Iterator[Mention]:
         last: tuple[int, str, Features] | None = None
-        for quantity in site.sentence.quantities:
+        for quantity in snippet.sentence.quantities:
             if (value := self._value(quantity)) is None or not is_allowed(self._type, value):
                 continue
-            place, implied = site.place_at(quantity.start), self._implied(site, quantity)
-            features = topic_features(self._topic, site, place, either_side=self._is_size, implied=implied)
+            place, implied = snippet.place_at(quantity.start), self._implied(snippet, quantity)
+            features = topic_features(self._topic, snippet, place, either_side=self._is_size, implied=implied)
             if self._is_unit_enough and self._has_unit(quantity):
                 features |= {"topic": 1, "essential words": 0.8}
-            if last and last[1] == quantity.unit and _goes_on(site, last[0], place):
+            if last and last[1] == quantity.unit and _shares_name(snippet, last[0], place):
                 features |= {name: max(features[name], _REPEATED * last[2][name]) for name in _SIGNS}
             last = place, quantity.unit, features
             if any(features[name] for name in _SIGNS):
-                features |= context_features(site, place, quantity.role)
-                features |= self._quantity_features(quantity) | self._wording_features(site, place, quantity)
-                yield Mention(value, site, place, features)
+                features |= context_features(snippet, place, quantity.role)
+                features |= self._quantity_features(quantity) | self._wording_features(
+                    snippet, place, quantity
+                )
+                yield Mention(value, snippet, place, features)
 
     def _value(self, quantity: Quantity) -> float | None:
         """In the question's unit, or None if it measures something else."""
@@ -142,9 +146,9 @@ class MeasurementReader:
     def _has_unit(self, quantity: Quantity) -> bool:
         return bool(quantity.unit) and (quantity.unit == self._unit or bool(self._dimension))
 
-    def _implied(self, site: Site, quantity: Quantity) -> Features:
+    def _implied(self, snippet: Snippet, quantity: Quantity) -> Features:
         implied = {word: 1.0 for word, role in _HALVES.items() if role == quantity.role}
-        if self._is_age and quantity.unit and _IS_AN_AGE.match(site.note.structure.folded, quantity.end):
+        if self._is_age and quantity.unit and _IS_AN_AGE.match(snippet.note.structure.folded, quantity.end):
             implied |= dict.fromkeys(_AGE_WORDS, 1.0)
         elif not self._is_age and self._has_unit(quantity):
             implied |= dict.fromkeys(self._measures, 0.8 if self._is_size else 0.5)
@@ -173,26 +177,29 @@ class MeasurementReader:
             f"digits={len(str(int(abs(quantity.value))))}": 1,
         }
 
-    def _wording_features(self, site: Site, place: int, quantity: Quantity) -> Features:
-        named = {at for hit in site.hits + site.keywords + site.cues for at in range(hit.first, hit.last)}
+    def _wording_features(self, snippet: Snippet, place: int, quantity: Quantity) -> Features:
+        named = {
+            at for hit in snippet.hits + snippet.keywords + snippet.cues for at in range(hit.first, hit.last)
+        }
         own = self._topic.weights.keys()
-        before = site.before(place, 4)
+        before = snippet.before(place, 4)
         is_limit = quantity.role in ("low", "high") or bool(quantity.comparator)
         is_reference = is_limit and (before[-2:] == [NUMBER, "("] or {"normal", "("} <= set(before))
-        is_distance = self._is_size and (has_any(site.after(place, 1), _AWAY) or before[-1:] == ["within"])
+        is_distance = self._is_size and (has_any(snippet.after(place, 1), _AWAY) or before[-1:] == ["within"])
         last_name = max((at for at in named if at < place), default=place)
-        between = site.stems[last_name + 1 : place]
-        nouns = [at for at in range(last_name + 1, place) if _may_be_a_name(site, at)]
+        between = snippet.stems[last_name + 1 : place]
+        nouns = [at for at in range(last_name + 1, place) if _may_be_a_name(snippet, at)]
         return {
-            "goal": has_any(site.before(place, 6), lexicon.GOALS.difference(own)) or is_reference,
-            "change": has_any(before[-3:] + site.after(place, 2), lexicon.CHANGES.difference(own))
+            "goal": has_any(snippet.before(place, 6), lexicon.GOALS.difference(own)) or is_reference,
+            "change": has_any(before[-3:] + snippet.after(place, 2), lexicon.CHANGES.difference(own))
             or before[-1:] in (["by"], ["up"], ["down"]),
             "field": last_name < place
             and set(between) <= lexicon.FILLERS | {":", "=", ")"}
             and ":" in between,
             "a distance": is_distance and stem("distance") not in own,
-            "a component": has_any(site.before(place, 6), _COMPONENTS.difference(own)) and not self._is_size,
-            "called a total": has_any(site.before(place, 6), lexicon.TOTALS),
+            "a component": has_any(snippet.before(place, 6), _COMPONENTS.difference(own))
+            and not self._is_size,
+            "called a total": has_any(snippet.before(place, 6), lexicon.TOTALS),
             "earlier": has_any(before, lexicon.EARLIER) or before[-1:] == ["from"],
             # "Weight limit 10 lb" is no weight, and in "sodium 140, chloride 99" only the first is a sodium.
             "longer name": nouns[:1] == [last_name + 1] and not self._is_size,
@@ -200,14 +207,14 @@ class MeasurementReader:
         }
 
 
-def _goes_on(site: Site, last: int, place: int) -> bool:
+def _shares_name(snippet: Snippet, last: int, place: int) -> bool:
     """Whether a number shares the name of the last one, as in "was 55% in May and 25% in June"."""
-    around = [*range(last + 1, place), *range(place + 1, min(place + 2, len(site.tokens)))]
-    is_joined = has_any(site.stems[last + 1 : place], frozenset({"and", "to", "then"}))
-    return is_joined and not any(_may_be_a_name(site, at) for at in around)
+    around = [*range(last + 1, place), *range(place + 1, min(place + 2, len(snippet.tokens)))]
+    is_joined = has_any(snippet.stems[last + 1 : place], frozenset({"and", "to", "then"}))
+    return is_joined and not any(_may_be_a_name(snippet, at) for at in around)
 
 
-def _may_be_a_name(site: Site, place: int) -> bool:
-    start, end, word = site.tokens[place]
-    is_verb_or_adverb = site.note.structure.folded.endswith(("ed", "ly", "ing"), start, end)
+def _may_be_a_name(snippet: Snippet, place: int) -> bool:
+    start, end, word = snippet.tokens[place]
+    is_verb_or_adverb = snippet.note.structure.folded.endswith(("ed", "ly", "ing"), start, end)
     return word.isalnum() and word not in lexicon.FUNCTION_WORDS | lexicon.FILLERS and not is_verb_or_adverb

@@ -9,7 +9,7 @@ from modeling.forms.answer_types import AnswerType, Value
 from modeling.suggesting.interface import Passage
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values import lexicon
-from modeling.suggesting.values.sites import Site
+from modeling.suggesting.values.snippets import Snippet
 from modeling.suggesting.values.topic import ESSENTIAL, Hit, Topic
 from modeling.text.words import Span
 
@@ -24,7 +24,7 @@ class Mention:
     """`stands_alone` is false where the answer comes of combining it with others, by a sum or an order."""
 
     value: float | str
-    site: Site
+    snippet: Snippet
     place: int
     features: Features
     stands_alone: bool = True
@@ -35,11 +35,11 @@ class Mention:
 
     @property
     def span(self) -> Span:
-        return self.site.tokens[self.place][:2]
+        return self.snippet.tokens[self.place][:2]
 
     @property
     def passage(self) -> Passage:
-        return self.site.passage(self.place)
+        return self.snippet.passage(self.place)
 
 
 class Anchor(NamedTuple):
@@ -49,7 +49,7 @@ class Anchor(NamedTuple):
     passages: Sequence[Passage]
 
 
-class Reader(Protocol):
+class Extractor(Protocol):
     """Finds one kind of value. `prior` weighs its features until there are answers."""
 
     prior: dict[str, float]
@@ -70,20 +70,20 @@ def has_any(words: Collection[str], wanted: frozenset[str]) -> bool:
 
 
 def topic_features(
-    topic: Topic, site: Site, place: int, *, either_side: bool = True, implied: Features | None = None
+    topic: Topic, snippet: Snippet, place: int, *, either_side: bool = True, implied: Features | None = None
 ) -> Features:
     """`implied` is how far the value itself stands for a word of the question, as "kg" does for weight."""
 
     def nearest(hits: list[Hit]) -> float:
-        return max((site.closeness(hit, place, either_side=either_side) for hit in hits), default=0)
+        return max((snippet.closeness(hit, place, either_side=either_side) for hit in hits), default=0)
 
     near = dict.fromkeys(topic.weights, 0.0) | (implied or {})
-    for hit in site.hits:
+    for hit in snippet.hits:
         near |= {word: max(near[word], nearest([hit])) for word in hit.words}
     total = sum(topic.weights.values()) or 1
-    above = {word for each in site.above for word in each.named} - site.named
+    above = {word for each in snippet.above for word in each.named} - snippet.named
     essential = min((near[word] for word, weight in topic.weights.items() if weight == ESSENTIAL), default=0)
-    keyword = nearest(site.keywords)
+    keyword = nearest(snippet.keywords)
     return {
         "bias": 1,
         "topic": sum(near[word] * weight for word, weight in topic.weights.items()) / total,
@@ -92,15 +92,15 @@ def topic_features(
         "keyword": keyword,
         # Otherwise a keyword or a cue that repeats the wording would count twice.
         "keyword alone": max(0, keyword - essential),
-        "cue": max(0, nearest(site.cues) - max(essential, keyword)),
+        "cue": max(0, nearest(snippet.cues) - max(essential, keyword)),
     }
 
 
-def context_features(site: Site, place: int, form: str) -> Features:
+def context_features(snippet: Snippet, place: int, form: str) -> Features:
     """Its tags and the words around it, which have no weight until people's answers give them one."""
-    before, after = site.before(place, _WINDOW), site.after(place, _WINDOW)
-    section = site.section[1]
-    names = [*site.tags(place), f"form={form}", f"section={section}", f"{form} in section={section}"]
+    before, after = snippet.before(place, _WINDOW), snippet.after(place, _WINDOW)
+    section = snippet.section[1]
+    names = [*snippet.tags(place), f"form={form}", f"section={section}", f"{form} in section={section}"]
     names += [f"previous={''.join(before[-1:])}", f"next={''.join(after[:1])}"]
     return (
         dict.fromkeys(names, 1.0)
@@ -108,7 +108,7 @@ def context_features(site: Site, place: int, form: str) -> Features:
         | {f"after={word}": 0.7 for word in after}
         | {
             f"sentence={word}": 0.4
-            for word in site.stems
+            for word in snippet.stems
             if word.isalnum() and word not in lexicon.FUNCTION_WORDS
         }
     )

@@ -7,13 +7,13 @@ from typing import Any
 
 from modeling.forms.answer_types.date import Date
 from modeling.forms.answer_types.number import Number
-from modeling.suggesting.interface import Asked, Candidate, Suggestion
+from modeling.suggesting.interface import Candidate, QuestionSpec, Suggestion
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values import ordering, totals
-from modeling.suggesting.values.counts import CountReader
-from modeling.suggesting.values.dates import DateReader
-from modeling.suggesting.values.measurements import MeasurementReader
-from modeling.suggesting.values.mentions import Anchor, Mention, Reader, is_allowed
+from modeling.suggesting.values.counts import CountExtractor
+from modeling.suggesting.values.dates import DateExtractor
+from modeling.suggesting.values.measurements import MeasurementExtractor
+from modeling.suggesting.values.mentions import Anchor, Extractor, Mention, is_allowed
 from modeling.suggesting.values.outcomes import Outcome, expit, logit, outcomes
 from modeling.suggesting.values.wording import Wording
 
@@ -40,27 +40,27 @@ class Learned:
 
 
 class ValueModel:
-    def __init__(self, asked: Asked, learned: Learned) -> None:
-        if not isinstance(asked.answer_type, (Number, Date)):
-            raise TypeError(f"{asked.variable} asks for no number or date.")
-        self._asked, self._type, self._learned = asked, asked.answer_type, learned
-        self._wording = Wording(asked.wording, asked.answer_type)
+    def __init__(self, question: QuestionSpec, learned: Learned) -> None:
+        if not isinstance(question.answer_type, (Number, Date)):
+            raise TypeError(f"{question.variable} asks for no number or date.")
+        self._asked, self._type, self._learned = question, question.answer_type, learned
+        self._wording = Wording(question.wording, question.answer_type)
         self.summed = self._wording.wanted == "total"
 
     def stored(self) -> dict[str, Any]:
         return asdict(self._learned)
 
     @cached_property
-    def _reader(self) -> Reader:
+    def _extractor(self) -> Extractor:
         """Made on first use, since it opens the terminologies."""
         if isinstance(self._type, Date):
-            return DateReader(self._asked, self._type, self._wording, self._learned.cues)
-        reader = CountReader if self._wording.counted else MeasurementReader
-        return reader(self._asked, self._type, self._wording, self._learned.cues)
+            return DateExtractor(self._asked, self._type, self._wording, self._learned.cues)
+        extractor = CountExtractor if self._wording.counted else MeasurementExtractor
+        return extractor(self._asked, self._type, self._wording, self._learned.cues)
 
     @cached_property
     def prior(self) -> dict[str, float]:
-        return self._reader.prior | totals.PRIOR | ordering.PRIOR
+        return self._extractor.prior | totals.PRIOR | ordering.PRIOR
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -69,7 +69,7 @@ class ValueModel:
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
         """They do not depend on the learned weights, so learning finds them once."""
-        found = self._reader.mentions(record, anchor)
+        found = self._extractor.mentions(record, anchor)
         if self.summed:
             return totals.with_totals(found, self.prior)
         return ordering.in_wanted_order(found, self._wording.wanted, self.prior)
@@ -124,7 +124,7 @@ class ValueModel:
     def _disagree(self, first: Outcome, second: Outcome) -> bool:
         """The ends of a range, or a month and a day within it, are one statement."""
         a, b = first.mentions[0], second.mentions[0]
-        if (a.site, a.place) == (b.site, b.place):
+        if (a.snippet, a.place) == (b.snippet, b.place):
             return False
         if isinstance(self._type, Number):
             return not self._type.agree(float(a.value), float(b.value))

@@ -18,13 +18,13 @@ def in_wanted_order(mentions: list[Mention], wanted: str, prior: Mapping[str, fl
         mentions, best = sorted(mentions, key=lambda mention: -scores[mention]), dict[int, float]()
         for mention in mentions:
             # Otherwise a doubtful value would win by its rank alone, beside one that its note states plainly.
-            gap = best.setdefault(mention.site.number, scores[mention]) - scores[mention]
+            gap = best.setdefault(mention.snippet.number, scores[mention]) - scores[mention]
             mention.features["weaker than another"] = min(1, gap / _FAR_BEHIND)
         mentions.sort(key=lambda mention: _rank(mention, wanted), reverse=wanted in ("highest", "latest"))
     distinct: dict[tuple, Mention] = {}
     for mention in mentions:
         mention.stands_alone = not wanted
-        distinct.setdefault((mention.value, mention.site.key, mention.place), mention)
+        distinct.setdefault((mention.value, mention.snippet.key, mention.place), mention)
     return list(distinct.values())
 
 
@@ -34,12 +34,14 @@ def _rank(mention: Mention, wanted: str) -> tuple[float | str | date, ...]:
     if isinstance(mention.value, str):
         # A day comes before the month or year that holds it, whichever end is wanted.
         return (bounds(mention.value)[wanted == "first"],)
-    return _date_of(mention), mention.site.number, not mention.features.get("earlier")
+    return _date_of(mention), mention.snippet.number, not mention.features.get("earlier")
 
 
 def _date_of(number: Mention) -> str:
     """The nearest date in its sentence, or else its note's."""
-    site, own = number.site, Hit(number.place, number.place + 1)
-    written = [each for each in site.sentence.dates if each.values]
-    nearest = max(written, key=lambda each: site.closeness(own, site.place_at(each.start)), default=None)
-    return nearest.values[0] if nearest else site.note.date
+    snippet, own = number.snippet, Hit(number.place, number.place + 1)
+    written = [each for each in snippet.sentence.dates if each.values]
+    nearest = max(
+        written, key=lambda each: snippet.closeness(own, snippet.place_at(each.start)), default=None
+    )
+    return nearest.values[0] if nearest else snippet.note.date

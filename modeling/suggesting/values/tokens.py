@@ -107,8 +107,8 @@ class TokenizedNote:
 
     @cached_property
     def _sections(self) -> list[tuple[int, str]]:
-        usual = (section for section in self.structure.sections if kinds_of(section.name))
-        return [(0, ""), *((section.start, plain_name(section.name)) for section in usual)]
+        known = (section for section in self.structure.sections if kinds_of(section.name))
+        return [(0, ""), *((section.start, plain_name(section.name)) for section in known)]
 
 
 _TOKENIZED: WeakKeyDictionary[ParsedNote, TokenizedNote] = WeakKeyDictionary()

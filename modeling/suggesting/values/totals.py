@@ -47,9 +47,10 @@ def with_totals(mentions: list[Mention], prior: Mapping[str, float]) -> list[Men
     for mention in mentions:
         mention.stands_alone = False
     if likely:
-        home = _mark_sources(mentions, likely)
+        main_section = _mark_sources(mentions, likely)
         _mark_repeats(
-            sorted(plausible, key=lambda each: (_section(each) != home, not _is_figure(each))), set(addends())
+            sorted(plausible, key=lambda each: (_section(each) != main_section, not _is_figure(each))),
+            set(addends()),
         )
         _mark_breakdowns([each for each in mentions if each.ratio], set(addends()))
         _mark_sums(addends(), plausible)
@@ -81,22 +82,23 @@ def _kind(mention: Mention) -> tuple:
 
 
 def _section(mention: Mention) -> tuple[int, int]:
-    return mention.site.number, mention.site.section[0]
+    return mention.snippet.number, mention.snippet.section[0]
 
 
 def _mark_sources(mentions: list[Mention], likely: list[Mention]) -> tuple[int, int]:
     """Returns the section that counts most: one with figures before prose, and a conclusion first."""
     figures = [each for each in likely if _is_figure(each)]
-    concluding = [each for each in figures or likely if kinds_of(each.site.section[1]) & _CONCLUSIONS]
-    home = _section((concluding or figures or likely)[0])
+    concluding = [each for each in figures or likely if kinds_of(each.snippet.section[1]) & _CONCLUSIONS]
+    main_section = _section((concluding or figures or likely)[0])
     parts = {each.ratio[0] for each in figures if each.ratio} - {1}
     for mention in filter(_size, mentions):
         mention.features |= {
-            "figure elsewhere" if _is_figure(mention) else "prose elsewhere": _section(mention) != home,
+            "figure elsewhere" if _is_figure(mention) else "prose elsewhere": _section(mention)
+            != main_section,
             "prose among figures": bool(figures) and not _is_figure(mention),
             "repeats a part": not mention.ratio and mention.value in parts,
         }
-    return home
+    return main_section
 
 
 def _mark_repeats(mentions: list[Mention], likely: set[Mention]) -> None:
@@ -106,14 +108,16 @@ def _mark_repeats(mentions: list[Mention], likely: set[Mention]) -> None:
     pairs: set[tuple[float, float]] = set()
     kinds, last = Counter(map(_kind, likely)), None
     for mention in mentions:
-        site, features, key = mention.site, mention.features, mention.ratio or mention.value
-        features["copy"] = notes.setdefault((key, site.key), site.number) != site.number
+        snippet, features, key = mention.snippet, mention.features, mention.ratio or mention.value
+        features["copy"] = notes.setdefault((key, snippet.key), snippet.number) != snippet.number
         if earlier := seen.get(key) or seen.get(mention.value if mention.ratio else ("in a ratio", key)):
             is_apart = features["repeat in another section"] = _section(earlier) != _section(mention)
             rivals = max(1, kinds[_kind(mention)] - 1) if _kind(earlier) == _kind(mention) else 1
             spread = max(1, abs(_size(mention))) + 2 * bool(mention.ratio and mention.ratio[0])
             features["repeat"] = min(1, max(0, math.log(spread / rivals) / 3))
-            features["just said"] = earlier is last and not is_apart and site.index - earlier.site.index <= 1
+            features["just said"] = (
+                earlier is last and not is_apart and snippet.index - earlier.snippet.index <= 1
+            )
         if mention in likely:
             pair = (_size(last) if last else 0, _size(mention))
             if last and pair in pairs and sum(pair) > _SMALL and features.get("repeat in another section"):
@@ -137,7 +141,9 @@ def _mark_breakdowns(ratios: list[Mention], addends: set[Mention]) -> None:
             and not mention.features.get("breakdown")
         ):
             parts = following[: running.index(_size(mention)) + 1]
-            is_next = parts[0].site.index - mention.site.index <= 1 and _grade(parts[0]) != _grade(mention)
+            is_next = parts[0].snippet.index - mention.snippet.index <= 1 and _grade(parts[0]) != _grade(
+                mention
+            )
             if is_next and sum(float(each.value) for each in parts) == mention.value:
                 for part in parts:
                     part.features["breakdown"] = 1

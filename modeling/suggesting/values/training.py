@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from modeling.suggesting.interface import Asked, Passage, Quote, Record
+from modeling.suggesting.interface import Passage, QuestionSpec, Quote, Record
 from modeling.suggesting.parsed import ParsedRecord
 from modeling.suggesting.values.calibration import calibration
 from modeling.suggesting.values.cues import find_cues
@@ -21,29 +21,29 @@ _MOST_WEIGHTS = 1500
 _EXPLAINED = 0.1
 
 
-def trained(asked: Asked, records: Sequence[ParsedRecord], seed: int) -> Learned:
+def train(question: QuestionSpec, records: Sequence[ParsedRecord], seed: int) -> Learned:
     """Each of the records has an answer or a rejection."""
     if len(records) > _MOST_RECORDS:
         records = random.Random(seed).sample(records, _MOST_RECORDS)
-    model = ValueModel(asked, Learned())
-    examples = [_example(asked, model, record) for record in records]
-    if cues := _cues(asked, model, examples):
-        model = ValueModel(asked, Learned(cues=cues))
-        examples = [_example(asked, model, record) for record in records]
-    undocumented = _undocumented(asked.variable, model, examples)
+    model = ValueModel(question, Learned())
+    examples = [_example(question, model, record) for record in records]
+    if cues := _cues(question, model, examples):
+        model = ValueModel(question, Learned(cues=cues))
+        examples = [_example(question, model, record) for record in records]
+    undocumented = _undocumented(question.variable, model, examples)
     if not (examples := [each for each in examples if each.mentions]):
         return Learned(undocumented=undocumented)
     regression = Regression(examples, model.prior)
     changes = regression.fit(range(len(examples))).round(3)
     largest = np.sort(np.argsort(-abs(changes), kind="stable")[:_MOST_WEIGHTS])
     weights = {regression.names[at]: float(changes[at]) for at in largest if abs(changes[at]) > 0.01}
-    line = calibration(asked, regression, seed, summed=model.summed)
+    line = calibration(question, regression, seed, summed=model.summed)
     return Learned(weights, cues, line, undocumented)
 
 
-def _example(asked: Asked, model: ValueModel, record: ParsedRecord) -> Example:
-    name, given = asked.variable, record.record
-    mentions = model.mentions(record, _anchor(asked, given))
+def _example(question: QuestionSpec, model: ValueModel, record: ParsedRecord) -> Example:
+    name, given = question.variable, record.record
+    mentions = model.mentions(record, _anchor(question, given))
     if len(mentions) > _MOST_MENTIONS:
         best = set(sorted(mentions, key=lambda each: -each.score(model.prior))[:_MOST_MENTIONS])
         mentions = [each for each in mentions if each in best]
@@ -52,20 +52,23 @@ def _example(asked: Asked, model: ValueModel, record: ParsedRecord) -> Example:
         given.quotes.get(name, ()),
         given.rejections.get(name, ()),
     )
-    judged = [
+    labelled = [
         -1 if _is_within(each, rejections) else int(each.value == answer and _is_within(each, quotes))
         for each in mentions
     ]
     if name not in given.answers:
-        return Example(record, mentions, None, judged)
+        return Example(record, mentions, None, labelled)
     return Example(
-        record, mentions, Likelihood(mentions, answer, asked.answer_type.agree, summed=model.summed), judged
+        record,
+        mentions,
+        Likelihood(mentions, answer, question.answer_type.agree, summed=model.summed),
+        labelled,
     )
 
 
-def _anchor(asked: Asked, record: Record) -> Anchor | None:
+def _anchor(question: QuestionSpec, record: Record) -> Anchor | None:
     """People's own answer stands in for the suggestion that the question will follow."""
-    parent = next(iter(asked.depends_on), "")
+    parent = next(iter(question.depends_on), "")
     answer = record.answers.get(parent)
     if answer is None or answer is False:
         return None
@@ -76,16 +79,18 @@ def _anchor(asked: Asked, record: Record) -> Anchor | None:
 
 def _is_within(mention: Mention, quotes: Sequence[Quote]) -> bool:
     start, end = mention.span
-    return any(each.note == mention.site.number and each.start < end and start < each.end for each in quotes)
+    return any(
+        each.note == mention.snippet.number and each.start < end and start < each.end for each in quotes
+    )
 
 
-def _cues(asked: Asked, model: ValueModel, examples: list[Example]) -> list[str]:
+def _cues(question: QuestionSpec, model: ValueModel, examples: list[Example]) -> list[str]:
     explained, unexplained = list[ParsedRecord](), list[ParsedRecord]()
     for record, mentions, likelihood, _ in examples:
         if likelihood:
             chance, _ = likelihood(np.array([each.score(model.prior) for each in mentions], float))
             (explained if chance > _EXPLAINED else unexplained).append(record)
-    return find_cues(asked.variable, explained, unexplained) if len(unexplained) > 1 else []
+    return find_cues(question.variable, explained, unexplained) if len(unexplained) > 1 else []
 
 
 def _undocumented(name: str, model: ValueModel, examples: list[Example]) -> float:

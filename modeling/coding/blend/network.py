@@ -12,7 +12,7 @@ from scipy.special import expit
 from modeling.model_file import require_known
 
 HIDDEN = 24
-SHRINKAGE = 10.0
+PRIOR_PRECISION = 10.0
 ITERATIONS = 150
 MOST_EXAMPLES = 300_000
 
@@ -20,7 +20,7 @@ Signals = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Judge:
+class Network:
     """The log-odds of signals x are `x @ direct + relu(x @ inner) @ outer`.
 
     x is a constant, then the `signals` that it was trained on. Any signal added since is passed over.
@@ -38,36 +38,36 @@ class Judge:
 
 
 def fit(
-    signals: Signals, right: np.ndarray, prior: Mapping[str, float], seed: int, heartbeat: Callable[[], None]
-) -> Judge:
+    signals: Signals, labels: np.ndarray, prior: Mapping[str, float], seed: int, heartbeat: Callable[[], None]
+) -> Network:
     from scipy.optimize import minimize
 
     rows, width = _rows(signals), len(signals) + 1
     generator = np.random.default_rng(seed)
     if len(rows) > MOST_EXAMPLES:
         sample = generator.choice(len(rows), MOST_EXAMPLES, replace=False)
-        rows, right = rows[sample], right[sample]
-    centre = np.zeros(width * (HIDDEN + 1) + HIDDEN)
-    centre[:width] = [prior.get(name, 0) for name in ("bias", *signals)]
+        rows, labels = rows[sample], labels[sample]
+    prior_mean = np.zeros(width * (HIDDEN + 1) + HIDDEN)
+    prior_mean[:width] = [prior.get(name, 0) for name in ("bias", *signals)]
 
-    def unpacked(flat: np.ndarray) -> Judge:
+    def unpacked(flat: np.ndarray) -> Network:
         direct, inner, outer = np.split(flat.astype(np.float32), [width, len(flat) - HIDDEN])
-        return Judge(np.array(list(signals)), direct, inner.reshape(width, HIDDEN), outer)
+        return Network(np.array(list(signals)), direct, inner.reshape(width, HIDDEN), outer)
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         heartbeat()
-        judge, drift = unpacked(flat), flat - centre
-        hidden = np.maximum(rows @ judge.inner, 0)
-        odds = rows @ judge.direct + hidden @ judge.outer
-        error = expit(odds) - right
-        inner = (rows * error[:, None]).T @ (hidden > 0).astype(np.float32) * judge.outer
+        network, deviation = unpacked(flat), flat - prior_mean
+        hidden = np.maximum(rows @ network.inner, 0)
+        odds = rows @ network.direct + hidden @ network.outer
+        error = expit(odds) - labels
+        inner = (rows * error[:, None]).T @ (hidden > 0).astype(np.float32) * network.outer
         gradient = np.concatenate([error @ rows, inner.ravel(), error @ hidden])
-        misfit = np.logaddexp(0, np.where(right, -odds, odds)).sum(dtype=float)
-        return misfit + SHRINKAGE * drift @ drift / 2, gradient + SHRINKAGE * drift
+        log_loss = np.logaddexp(0, np.where(labels, -odds, odds)).sum(dtype=float)
+        return log_loss + PRIOR_PRECISION * deviation @ deviation / 2, gradient + PRIOR_PRECISION * deviation
 
     if not len(rows):
-        return unpacked(centre)
-    start = centre + generator.normal(0, 0.2, len(centre)) * (np.arange(len(centre)) >= width)
+        return unpacked(prior_mean)
+    start = prior_mean + generator.normal(0, 0.2, len(prior_mean)) * (np.arange(len(prior_mean)) >= width)
     return unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS}).x)
 
 

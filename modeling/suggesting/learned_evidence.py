@@ -15,7 +15,7 @@ _TRIGGERED, _TRIGGERED_AGAINST = 0.7, 1.2
 _LIKE_A_QUOTE = 2.5
 _RELATED = 2.0
 _LAST_RESORT = 1e-3
-_TRIES = 3  # The best sentence may have been dismissed.
+_MOST_FALLBACKS = 3  # The best sentence may have been dismissed.
 
 
 def with_learned(
@@ -39,10 +39,10 @@ def with_learned(
 
     sentences = index.sentence_of[evidence.tokens]
     gains = support[sentences, evidence.answers] + bearing[sentences]
-    # Clarity stays under 1, so that a keyword's hit stays first.
-    raised = 1 - (1 / evidence.clarity - 1) * np.expm1(-gains.clip(0) / 4)
+    # The raw strength stays under 1, so that a keyword's hit stays first.
+    raised = 1 - (1 / evidence.raw_strengths - 1) * np.expm1(-gains.clip(0) / 4)
     factors = np.where(gains < 0, np.exp(gains.clip(max=0) / 2), raised)
-    factors = np.where(evidence.clarity > 1, 1 + np.tanh(gains / 4) / 10, factors)
+    factors = np.where(evidence.raw_strengths > 1, 1 + np.tanh(gains / 4) / 10, factors)
     return evidence._replace(strengths=evidence.strengths * factors)
 
 
@@ -76,7 +76,7 @@ def nearest(
         support = tables.triggers.of_sentences(index)[np.arange(len(answers)), answers]
         scores = np.maximum(scores, is_open * (support >= _TRIGGERED / 2) * support * _LAST_RESORT)
     places = np.flatnonzero(scores)
-    places = places[index.best_in_records(places, scores[places], _TRIES)]
+    places = places[index.best_in_records(places, scores[places], _MOST_FALLBACKS)]
 
     sentences = index.sentence_of[evidence.tokens]
     # A risk named in a consent bears on the question, and leaves the answer at no.

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from modeling.errors import Refusal
-from modeling.suggesting.interface import Asked, Passage, sentence_key
+from modeling.suggesting.interface import Passage, QuestionSpec, sentence_key
 from modeling.suggesting.parsed import ParsedNote, ParsedRecord
 from modeling.suggesting.values import lexicon
 from modeling.suggesting.values.tokens import DATE, NUMBER, Sentence, tokenized
@@ -26,15 +26,15 @@ _QUOTED_TOKENS = 36
 _LONGEST_LABEL = 10
 
 
-class Site:
+class Snippet:
     """A sentence, read on from its label if that has the line above to itself.
 
     `number` is its note's and `index` its own in the note. A place is an index into `tokens` and `stems`.
     """
 
-    def __init__(self, note: ParsedNote, number: int, index: int, above: list["Site"]) -> None:
+    def __init__(self, note: ParsedNote, number: int, index: int, above: list["Snippet"]) -> None:
         self.note, self.number, self.index = note, number, index
-        self.above = above  # the sites just before it, nearest first
+        self.above = above  # the snippets just before it, nearest first
         self.sentence = tokenized(note).sentence(index)
         self.start, self.tokens = self.sentence.start, self.sentence.tokens
         if above and above[0].index == index - 1 and _is_label_of(label := above[0].sentence, self.sentence):
@@ -103,15 +103,17 @@ def _is_label_of(label: Sentence, sentence: Sentence) -> bool:
     return (is_bare or label.stems[-1:] == [":"]) and not {NUMBER, DATE}.isdisjoint(sentence.stems[:6])
 
 
-class SiteFinder:
+class SnippetFinder:
     """`cues` are stems that people's answers showed to go with the value."""
 
-    def __init__(self, asked: Asked, topic: Topic, cues: Collection[str]) -> None:
-        self._topic, self._cues, self._dismissed = topic, frozenset(cues), asked.dismissed
-        self._queries = [each for each in map(_query, asked.keywords) if each]
+    def __init__(self, question: QuestionSpec, topic: Topic, cues: Collection[str]) -> None:
+        self._topic, self._cues, self._dismissed = topic, frozenset(cues), question.dismissed
+        self._queries = [each for each in map(_query, question.keywords) if each]
         self._is_opener = lru_cache(maxsize=50_000)(lambda word: word in cues or topic.may_open(word))
 
-    def sites(self, record: ParsedRecord, also: Mapping[int, Iterable[int]], *, below: int) -> Iterator[Site]:
+    def snippets(
+        self, record: ParsedRecord, also: Mapping[int, Iterable[int]], *, below: int
+    ) -> Iterator[Snippet]:
         """Those that name the topic, with so many `below`, and those at offsets in `also`, with the next."""
         keywords: dict[int, list[Span]] = defaultdict(list)
         for each in self._queries:
@@ -122,19 +124,27 @@ class SiteFinder:
             named = words.sentences_at([*words.offsets_of(self._is_opener), *(start for start, _ in spans)])
             indexes = {index + step for index in named for step in range(below + 1)}
             indexes |= {index + step for index in words.sentences_at(also.get(number, ())) for step in (0, 1)}
-            recent: list[Site] = []
+            recent: list[Snippet] = []
             for index in sorted(index for index in indexes if index < len(note.structure.sentences)):
-                site = Site(note, number, index, [each for each in recent if index - each.index <= below])
-                if site.tokens and not (self._dismissed and site.key in self._dismissed):
-                    self._mark(site, spans)
-                    recent = [site, *site.above]
-                    yield site
+                snippet = Snippet(
+                    note, number, index, [each for each in recent if index - each.index <= below]
+                )
+                if snippet.tokens and not (self._dismissed and snippet.key in self._dismissed):
+                    self._mark(snippet, spans)
+                    recent = [snippet, *snippet.above]
+                    yield snippet
 
-    def _mark(self, site: Site, keywords: list[Span]) -> None:
-        site.hits = self._topic.hits(site.tokens, site.note.text)
-        site.cues = [Hit(place, place + 1) for place, word in enumerate(site.stems) if word in self._cues]
-        within = keywords[bisect_left(keywords, (site.start,)) : bisect_left(keywords, (site.sentence.end,))]
-        site.keywords = [Hit(site.place_at(start), site.place_at(end - 1) + 1) for start, end in within]
+    def _mark(self, snippet: Snippet, keywords: list[Span]) -> None:
+        snippet.hits = self._topic.hits(snippet.tokens, snippet.note.text)
+        snippet.cues = [
+            Hit(place, place + 1) for place, word in enumerate(snippet.stems) if word in self._cues
+        ]
+        within = keywords[
+            bisect_left(keywords, (snippet.start,)) : bisect_left(keywords, (snippet.sentence.end,))
+        ]
+        snippet.keywords = [
+            Hit(snippet.place_at(start), snippet.place_at(end - 1) + 1) for start, end in within
+        ]
 
 
 def _query(keyword: str) -> query.Query | None:

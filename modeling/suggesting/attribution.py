@@ -7,13 +7,13 @@ from modeling.suggesting.index import FAMILY, HYPOTHETICAL, Index
 from modeling.suggesting.wording import Wording
 
 _YES, _NO = 0, 1
-# Just above the clarity of `_MERELY_NAMED` in matching.py: the topic, neither stated nor denied.
+# Just above the raw strength of `_MERELY_NAMED` in matching.py: the topic, neither stated nor denied.
 _MERE_MENTION = 0.34
 
 
-def settled(evidence: Evidence, index: Index, wording: Wording, chosen: np.ndarray) -> Evidence:
+def attribute_sentences(evidence: Evidence, index: Index, wording: Wording, chosen: np.ndarray) -> Evidence:
     """`chosen` is each record's suggested answer, which keeps at least one passage."""
-    if not wording.tells_states:
+    if not wording.has_states:
         return evidence  # "Left and right" supports both.
     evidence = evidence.where(evidence.answers != NO_ANSWER)
     sentences = index.sentence_of[evidence.tokens]
@@ -32,7 +32,9 @@ def settled(evidence: Evidence, index: Index, wording: Wording, chosen: np.ndarr
         evidence = evidence._replace(answers=np.where(is_doubted & ~is_chosen, _NO, evidence.answers))
         is_kept = is_needed | ~(is_doubted & is_chosen & is_of_a_relative)
         # Beside "gout, treated", a bare "has gout" does not speak against treatment.
-        is_silent = (evidence.answers == _NO) & (evidence.clarity < _MERE_MENTION) & (evidence.tags == 0)
+        is_silent = (
+            (evidence.answers == _NO) & (evidence.raw_strengths < _MERE_MENTION) & (evidence.tags == 0)
+        )
         is_kept &= ~(is_silent & (suggested == _YES))
 
     order = np.lexsort((~is_chosen, -evidence.strengths, ~is_needed, sentences))

@@ -49,16 +49,16 @@ class CachedEncoder:
         return np.round(vector * (127 / np.abs(vector).max())).astype(np.int8).tobytes()
 
 
-class Meanings:
+class SentenceEmbeddings:
     """The vectors of each record's most promising sentences, by what all questions' wording has found."""
 
     def __init__(self, encoder: CachedEncoder, index: Index, found: Sequence[Evidence]) -> None:
         self._encoder, self._index = encoder, index
-        promise, evidence = np.zeros(len(index.spans)), Evidence.joined(found)
-        np.maximum.at(promise, index.sentence_of[evidence.tokens], evidence.strengths)
+        best_strengths, evidence = np.zeros(len(index.spans)), Evidence.joined(found)
+        np.maximum.at(best_strengths, index.sentence_of[evidence.tokens], evidence.strengths)
         sentences = np.flatnonzero(~index.is_copy & (np.diff(index.first_tokens) >= _FEWEST_TOKENS))
         self._sentences = np.sort(
-            sentences[index.best_in_records(sentences, promise[sentences], MOST_SENTENCES)]
+            sentences[index.best_in_records(sentences, best_strengths[sentences], MOST_SENTENCES)]
         )
         self._vectors = _unpacked([self._of_sentence(sentence) for sentence in self._sentences.tolist()])
 
@@ -68,7 +68,7 @@ class Meanings:
         index, found = self._index, [evidence]
         tags = index.sentence_tags[self._sentences]
         # Where the wording matched, its reading of negation is the better one.
-        is_new = ~np.isin(self._sentences, index.sentence_of[evidence.tokens[evidence.clarity > 0.5]])
+        is_new = ~np.isin(self._sentences, index.sentence_of[evidence.tokens[evidence.raw_strengths > 0.5]])
         for answer, claim in enumerate(classifier.wording.claims):
             if claim.text and claim.status in ("affirmed", "negated"):
                 cosines = (self._vectors * _unpacked([self._encoder.packed(claim.text, {})])).sum(1)
