@@ -99,13 +99,13 @@ def own_assignment(request: HttpRequest, pk: int) -> Assignment:
 
 
 def dismissal(request: HttpRequest, pk: int) -> DismissedSentence:
-    """For its author, and admins."""
+    """A dismissed sentence, for its author and for admins."""
     found = as_member(request, DismissedSentence, pk)
     return found if found.user == signed_in(request) else as_admin(request, DismissedSentence, pk)
 
 
 def readable_entry(request: HttpRequest, pk: int) -> Entry:
-    """For whoever may open its chart: admins, and those who were handed it and still have that role."""
+    """An entry, for admins and for those who were handed it and still have that role."""
     roles = roles_in(request, _project_of(Entry, pk))
     entry = get_object_or_404(Entry, pk=pk)
     tasks = entry.readings.filter(user=signed_in(request)).values_list("task", flat=True)
@@ -115,7 +115,7 @@ def readable_entry(request: HttpRequest, pk: int) -> Entry:
 
 
 def original(request: HttpRequest, entry_id: int, note_id: int) -> tuple[Entry, OriginalFile]:
-    """Only of a note that the entry's chart shows now."""
+    """The original file of a note, if the entry's chart shows that note now."""
     entry = readable_entry(request, entry_id)
     if note_id not in {note.pk for note in notes_in_scope(entry, text=False)}:
         raise Http404
@@ -123,7 +123,7 @@ def original(request: HttpRequest, entry_id: int, note_id: int) -> tuple[Entry, 
 
 
 def own_export(request: HttpRequest, job_id: int) -> Export:
-    """It was written for one person: another admin may be blind to more."""
+    """An export, for the one person it was written for: another admin may be blind to more."""
     export = get_object_or_404(
         Export, job__in=Job.objects.filter(pk=job_id), job__user=signed_in(request), job__state=Job.State.DONE
     )
@@ -156,7 +156,7 @@ def account(request: HttpRequest, pk: int) -> User:
 
 
 def address_of(request: HttpRequest, path: str) -> str:
-    """As people and providers outside must write it."""
+    """The full address of a path, as people and providers outside must write it."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

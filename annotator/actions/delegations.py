@@ -106,7 +106,7 @@ def conclude(form: Form) -> None:
 
 @transaction.atomic
 def withdraw(user: User, delegation: Delegation) -> None:
-    """Its records return to the queue. The try stays in the report."""
+    """Take a delegation back. Its records return to the queue, and the try stays in the report."""
     question, form = delegation.question, delegation.question.form
     lock_for_change(form)
     active = Delegation.objects.filter(pk=delegation.pk, state__in=Delegation.ACTIVE)
@@ -134,7 +134,7 @@ def reclaim_for_reader(reading: Reading, *, variable: str) -> None:
 
 
 def reclaim(form: Form, cases: QuerySet[Case]) -> None:
-    """Those of these cases that have an automatic answer go back to people."""
+    """Give the automatic answers among these cases back to people."""
     automatic = cases.filter(status=Status.AUTOMATIC)
     if documents := sorted(set(automatic.values_list("document", flat=True))):
         DelegatedAnswer.objects.filter(case__in=automatic).update(is_reclaimed=True)
@@ -174,7 +174,7 @@ def _store_answers(delegation: Delegation, offer: Offer, sample: set[int]) -> No
 
 
 def _read_in_full(form: Form, entry_ids: Sequence[int]) -> None:
-    """That also gives their other automatic answers back to people."""
+    """Have these records read in full, which gives their other automatic answers back to people."""
     for first in range(0, len(entry_ids), BATCH):
         entries = Entry.objects.filter(pk__in=entry_ids[first : first + BATCH])
         entries.update(read_in_full=True)

@@ -30,7 +30,7 @@ class Draft:
 
 @transaction.atomic
 def save_drafts(reading: Reading, drafts: Mapping[str, Draft]) -> None:
-    """By variable. The drafts of other questions stay as they are."""
+    """Save drafts, given by variable. The drafts of other questions stay as they are."""
     lock_for_change(reading.entry.form)
     own = reading.assignments.filter(case__question__variable__in=list(drafts)).select_related(
         "case__question"

@@ -75,7 +75,10 @@ def rank(form: Form, entry_ids: Collection[int] | None = None) -> None:
 
 
 def _likelihood() -> models.Expression:
-    """Of a case, by the suggester. Weak positives stay in the upper half, and weak negatives in the lower."""
+    """A case's priority by the suggester.
+
+    Weak positives stay in the upper half, and weak negatives in the lower.
+    """
     score = Coalesce("entry__cached_suggestions__score", 0.5)
     return models.Case(
         models.When(weak_label=True, then=0.5 + score / 2),

@@ -54,7 +54,7 @@ def record_digest(key: str) -> str:
 
 
 def delete_project(user: User, project: Project, *, name: str) -> None:
-    """It is out of reach at once. What a request has no time to remove, the workers do."""
+    """Put the project out of reach at once. What a request has no time to remove, the workers do."""
     if name != project.name.strip():
         raise Refusal("That is not the project's name, so nothing was deleted.")
     with transaction.atomic():

@@ -50,7 +50,7 @@ def export(
 
 
 def form_called(project: Project, name: str) -> Form | None:
-    """None stands for all forms, as an empty name does."""
+    """The form with that name. An empty name gives None, which stands for all forms."""
     forms = {form.name: form for form in project.forms.all()}
     if name and name not in forms:
         raise Refusal(f"There is no form called “{name[:100]}”. Forms: {', '.join(forms) or 'none'}.")

@@ -35,7 +35,7 @@ def check_forms(project: Project) -> None:
 
 @concerning("condition")
 def check_names_exist(project: Project, condition: str) -> None:
-    """Only of a condition that is being set, since undoing an import can take a column from an older one."""
+    """Check a condition that is being set. An older one may name a column that an undone import took away."""
     known = {name.lower() for name in column_names(project)}
     known |= set(project.questions.filter(retired_at=None).values_list("variable", flat=True))
     if unknown := conditions.names(conditions.parse(condition)) - known:
@@ -60,7 +60,7 @@ def check_new_variable(project: Project, variable: str) -> None:
 
 
 def users_of(project: Project, name: str) -> list[Form | Question]:
-    """Those whose conditions name it."""
+    """The forms and questions whose conditions use the name."""
     naming = {"condition__icontains": name}
     candidates: list[Form | Question] = [*project.forms.filter(**naming)]
     candidates += project.questions.filter(**naming, retired_at=None)

@@ -78,7 +78,7 @@ def reorder(user: User, form: Form, *, questions: Sequence[int]) -> None:
 
 @transaction.atomic
 def lock_form(user: User, form: Form) -> None:
-    """For good: no more answers, records, samples or models."""
+    """Lock the form for good: no more answers, records, samples or models."""
     lock_for_design_change(form)
     jobs = form.project.jobs.filter(Q(question__form=form) | Q(kind__in=[Job.Kind.IMPORT, Job.Kind.UNDO]))
     if jobs.filter(state__in=Job.UNFINISHED).exists():

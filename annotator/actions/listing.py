@@ -14,7 +14,7 @@ def list_answers(user: User, question: Question, case_ids: Sequence[int]) -> lis
 
 
 def audit_free_text(user: User, cases: Iterable[Case]) -> None:
-    """For a list that gives these cases' final values."""
+    """Log that a list shows these cases' final values, where they are free text."""
     _audit(
         user, [case for case in cases if case.value is not None and case.question.answer_type.may_identify]
     )

@@ -1,4 +1,4 @@
-"""Taking turns. On SQLite every transaction already has the whole database to itself."""
+"""Row locks. On SQLite every transaction already has the whole database to itself."""
 
 from django.db.models import Model
 

@@ -30,7 +30,7 @@ def attach_original(note: Note, original: Original) -> None:
 
 
 def store_originals(files: Sequence[tuple[OriginalFile, bytes]], confirm: Callable[[], None]) -> None:
-    """For an import that is still hidden, since a file is not whole until this returns."""
+    """Store the files of an import that is still hidden, since a file is not whole until this returns."""
     if not files:
         return
     with transaction.atomic():
@@ -52,7 +52,7 @@ def store_chunks(chunks: Iterable[OriginalChunk], confirm: Callable[[], None]) -
 
 
 def chunks_in_batches(originals: QuerySet[OriginalFile]) -> Iterator[QuerySet[OriginalChunk]]:
-    """To be deleted one by one ahead of their notes, which would take gigabytes with them at once."""
+    """The files' chunks, to delete ahead of their notes, which would take gigabytes with them at once."""
     sizes = OriginalChunk.objects.filter(original__in=originals).values_list("pk", Length("data"))
     while some := list(sizes[:BATCH_CHUNKS]):
         for batch in batched(some, itemgetter(1), BATCH_CHUNKS):
@@ -60,7 +60,7 @@ def chunks_in_batches(originals: QuerySet[OriginalFile]) -> Iterator[QuerySet[Or
 
 
 def show_page(user: User, entry: Entry, original: OriginalFile, number: int) -> bytes:
-    """As a PNG. Raises BadRow."""
+    """A page of the original file as a PNG. Raises BadRow."""
     png = render_page(Original(b"".join(read_chunks(original)), original.content_type), number)
     _audit(user, entry, original, "original.read", page=number)
     return png

@@ -48,7 +48,7 @@ def set_roles(user: User, membership: Membership, *, roles: Sequence[str]) -> No
 
 @transaction.atomic
 def remove_member(user: User, membership: Membership) -> None:
-    """Their work stays, and the records that they held are free at once."""
+    """Remove a member. Their work stays, and the records that they held are free at once."""
     _require_another_admin(membership)
     withdraw_invitations_of(user, membership.user, project=membership.project)
     held = Reading.objects.filter(user=membership.user, entry__form__project=membership.project)

@@ -29,7 +29,7 @@ _DECIDING = {"condition", "exclusions", "options", "kind"}
 def create_question(
     user: User | None, project: Project, *, form: Mapping[str, Any] | None = None, **fields: Any
 ) -> Question:
-    """On a form of its own, whose scope and design `form` gives."""
+    """Create a question on a form of its own, whose scope and design `form` gives."""
     lock(project)
     text = " ".join(fields["text"].split())
     form_rules.check_wording_length(text)
@@ -44,7 +44,7 @@ def create_question(
 
 @transaction.atomic
 def add_questions(user: User | None, form: Form, questions: Iterable[Mapping[str, Any]]) -> list[Question]:
-    """Each is a question's fields and its `guideline`. It goes last, unless it has a `position`.
+    """Add questions, each given by its fields and `guideline`. One goes last, unless it has a `position`.
 
     Finished records return to the queue for the new questions alone.
     """
@@ -96,7 +96,7 @@ def change_question(
 
 @transaction.atomic
 def remove_question(user: User, question: Question) -> None:
-    """Once records have been read it is only retired: no longer asked, with its answers kept."""
+    """Delete a question or, once records have been read, retire it: it is not asked, and its answers stay."""
     form = question.form
     lock_for_design_change(form)
     if form_rules.users_of(question.project, question.variable):

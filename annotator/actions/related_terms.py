@@ -11,7 +11,7 @@ from modeling.text.query_editing import quoted
 def find_related_terms(
     user: User, project: Project, *, term: str, keywords: str, form: Form | None, **ignored: bool
 ) -> RelatedTerms:
-    """Those of the term, or else of every term in the keywords."""
+    """The terms related to `term`, or else to every term in the keywords."""
     if not (term or keywords):
         raise Refusal('Give a "term", or the "keywords" that are written so far.')
     with concerning("keywords"):

@@ -8,7 +8,7 @@ from annotator.queries.study.report import compute_figures
 
 
 def freeze_reports(form: Form) -> None:
-    """The form's, and those of the questions that have figures of their own. What is kept already stays."""
+    """Store the figures of the form, and of questions that have their own. Stored ones stay as they are."""
     kept = set(form.reports.values_list("question", flat=True))
     if None not in kept:
         form.reports.create(figures=compute_form_figures(form))

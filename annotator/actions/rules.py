@@ -23,7 +23,7 @@ MOST_RULES = 20
 def start_rule(
     user: User, question: Question, *, terms: str, means: str = NO, ignore_context: bool = False
 ) -> Job:
-    """With `ignore_context`, negated and family mentions do not count as mentions."""
+    """Queue a search for a rule. With `ignore_context`, negated and family mentions do not count."""
     with concerning("terms"):
         query.parse(terms)
     _value(question, means)

@@ -7,9 +7,9 @@ from annotator.actions.cases import update_cases
 from annotator.actions.locks import lock, lock_for_change
 from annotator.actions.settling import settle
 from annotator.errors import Refusal
-from annotator.models import WAITING, Case, Delegation, Form, Question, Sample, User
+from annotator.models import Delegation, Form, Question, Sample, User
 from annotator.models.forms import new_seed
-from annotator.queries.study.frames import smallest_sample, strata_for
+from annotator.queries.study.frames import has_unread_sample, smallest_sample, strata_for
 from modeling.statistics.accuracy import allocate, draw
 
 
@@ -47,7 +47,7 @@ def draw_sample(user: User, question: Question, *, kind: str, size: int, seed: i
 
 
 def check_samples_are_read(form: Form) -> None:
-    if Case.objects.filter(question__form=form, sample__isnull=False, status__in=WAITING).exists():
+    if has_unread_sample(form):
         raise Refusal("The last sample has not been read yet. Finish it first.")
 
 

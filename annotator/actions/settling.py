@@ -22,7 +22,7 @@ BATCH = 500
 def settle(
     form: Form, document_ids: Sequence[int] | None = None, *, changed: Collection[Question] | None = None
 ) -> None:
-    """For these records or all, and then on the forms that depend on this one. A locked form stays as it is.
+    """Store the results of these records or all, here and on dependent forms. A locked form is left alone.
 
     Where only some questions are new or `changed`, the results that cannot depend on them are not read.
     Forms depend only on earlier ones, so locking them in order never deadlocks.
@@ -112,7 +112,7 @@ class _Answer(NamedTuple):
 
 
 def _reviews_of(entries: list[Entry]) -> dict[int, dict[int, list[Review]]]:
-    """By entry, then by question."""
+    """The entries' reviews, by entry and then by question."""
     found: dict[int, dict[int, list[Review]]] = defaultdict(lambda: defaultdict(list))
     related = [f"assignment__{name}" for name in ("case__entry", "case__question", *_Origin._fields)]
     rows = Review.objects.filter(assignment__case__entry__in=[entry.pk for entry in entries])

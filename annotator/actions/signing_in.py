@@ -21,7 +21,7 @@ WINDOW = timedelta(minutes=15)
 
 
 class ResetTokens(PasswordResetTokenGenerator):
-    """Each is signed for its maker, and so works only while they are a site admin with the same password."""
+    """A token is signed for its maker, and works only while they are a site admin with the same password."""
 
     def check_token(self, user: Any, token: str | None) -> bool:
         admins = User.objects.filter(is_site_admin=True, is_active=True)
@@ -29,7 +29,7 @@ class ResetTokens(PasswordResetTokenGenerator):
 
 
 def count_attempt(username: str) -> None:
-    """Before the password is checked, so that guesses sent all at once are counted too."""
+    """Count an attempt before its password is checked, so that guesses sent all at once count too."""
     SignInAttempt.objects.filter(at__lt=timezone.now() - WINDOW).delete()
     attempt = SignInAttempt.objects.create(digest=_digest(username))
     if SignInAttempt.objects.filter(digest=attempt.digest, pk__lte=attempt.pk).count() > MOST_ATTEMPTS:

@@ -19,7 +19,7 @@ def give_suggestions(sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: S
 def _give_outside(
     sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: Sequence[Note]
 ) -> dict[str, list[Json]]:
-    """After the lock, nothing more can be noted as seen."""
+    """The imported suggestions to show, by variable. After the lock, no more can be noted as seen."""
     if sheet.entry.read_in_full or sheet.entry.form.locked_at:
         return {}
     visible = [line for line in lines if line.assignment and line.question.shows_suggestions]
@@ -31,7 +31,9 @@ def _give_outside(
 
 
 def _give_own(sheet: AnswerSheet, lines: Sequence[QuestionLine], notes: Sequence[Note]) -> dict[str, Json]:
-    """By variable, what to show. Each assignment keeps its own, hidden or not, to compare with the answer.
+    """The suggestions to show, by variable.
+
+    Each assignment keeps its own, hidden or not, to compare with the answer.
 
     Everyone who reviews a record gets what its first reviewer got, until its notes or the question change.
     """

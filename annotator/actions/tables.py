@@ -35,7 +35,7 @@ def stored_fields(model: type[Model]) -> list[Field]:
 
 
 def visible_rows(model: type[Model]) -> QuerySet:
-    """Without those of an import that is under way or was cut off, which nobody can see."""
+    """A table's rows, without those of an import that is under way or was cut off."""
     rows = model._base_manager.all()
     if model._meta.model_name in ("import", "answersource"):
         return rows.filter(complete=True)

@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 MAX_VALUES = 1_000_000
 MAX_ITEMS = 1_000
-"""In a mapping, or in a list whose field states no `max_length`."""
+"""The most items in a mapping, or in a list whose field states no `max_length`."""
 MAX_FAULTS = 10
 MAX_MESSAGE = 1_000
 

@@ -29,7 +29,7 @@ def write_archive(file: IO[bytes], header: Json, tables: Iterable[tuple[str, Ite
 
 
 def is_archive(path: Path) -> bool:
-    """By its first member's name, which a zip gives at a fixed place."""
+    """Whether the file is an archive, by its first member's name, which a zip gives at a fixed place."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -49,7 +49,7 @@ class Archive:
             raise Refusal("This archive was made by a newer Chartlight. Upgrade first.")
 
     def rows(self, table: str) -> Iterator[Json]:
-        """As they were written, in the archive's own version."""
+        """A table's rows as they were written, in the archive's own version."""
         with _damage(), self._archive.open(f"{table}.jsonl") as member:
             while line := member.readline(LONGEST_LINE):
                 yield json.loads(line)

@@ -100,7 +100,7 @@ def read_spans(text: str, note_length: int) -> tuple[CodedSpan, ...]:
 
 
 def read_sections(text: str) -> dict[str, str] | None:
-    """None unless the cell is a JSON object."""
+    """The sections in a cell; None unless the cell is a JSON object."""
     named = _parsed(text)
     if not isinstance(named, dict):
         return None

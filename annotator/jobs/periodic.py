@@ -1,4 +1,4 @@
-"""Doing something every few seconds, beside the real work."""
+"""Periodic tasks, each in a thread of its own."""
 
 import logging
 import threading
@@ -35,7 +35,7 @@ def run_periodically(task: Callable[[], None]) -> Iterator[None]:
 
 
 def repeat_until_done(attempt: Callable[[], bool]) -> None:
-    """In a thread that does not outlive the process."""
+    """Retry `attempt` until it returns True, in a thread that does not outlive the process."""
 
     def loop() -> None:
         is_done = False
@@ -50,7 +50,7 @@ def repeat_until_done(attempt: Callable[[], bool]) -> None:
 
 @contextmanager
 def surviving_outage() -> Iterator[None]:
-    """For loops that must outlast a restart of the database."""
+    """Log a database outage and go on, for loops that must outlast a restart of the database."""
     try:
         yield
     except (DatabaseError, InterfaceError) as error:

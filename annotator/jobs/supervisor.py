@@ -37,7 +37,7 @@ def supervised_worker() -> Iterator[None]:
 
 
 def exit_with_supervisor(port: int) -> None:
-    """In the child."""
+    """End this child process as soon as its supervisor has gone."""
 
     def wait() -> None:
         with suppress(OSError), socket.create_connection((LOOPBACK, port)) as lifeline:

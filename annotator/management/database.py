@@ -17,7 +17,7 @@ def migrate() -> None:
 
 
 def require_schema() -> None:
-    """For workers, which start in numbers and so must not migrate."""
+    """Refuse an outdated database. This is for workers, which start in numbers and so must not migrate."""
     _connect()
     if _is_behind():
         raise Refusal("The database is not ready for this version. Run `chartlight prepare` first.")

@@ -54,7 +54,7 @@ class User(AbstractBaseUser):
 
     @cached_property
     def only_admin_of(self) -> list[Project]:
-        """Their projects in which no other admin has an open account."""
+        """The person's projects in which no other admin has an open account."""
         members = Membership.objects.filter(project__memberships__user=self)
         others = members.filter(user__is_active=True).exclude(user=self)
         covered = {each.project_id for each in others if Role.ADMIN in each.roles}
@@ -81,7 +81,10 @@ class ApiToken(models.Model):
 
 
 class SignInAttempt(models.Model):
-    """Kept until it succeeds or is old. The username is a digest: people mistype passwords there."""
+    """An attempt, kept until it succeeds or is old.
+
+    The username is a digest: people mistype passwords there.
+    """
 
     digest = models.CharField(max_length=64, db_index=True)
     at = models.DateTimeField(default=timezone.now)

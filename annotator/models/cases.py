@@ -83,7 +83,7 @@ class Case(models.Model):
 
     @property
     def final_label(self) -> bool | None:
-        """Only of a value that is yes or no. `label` also counts "not documented" as no finding."""
+        """The label, if the value is yes or no. `label` also counts "not documented" as no finding."""
         return self.label if self.value is not None and self.question.answer_type.has_label else None
 
     @property

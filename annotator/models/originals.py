@@ -4,7 +4,10 @@ from django.db import models
 
 
 class OriginalFile(models.Model):
-    """Each note has its own copy, so that erasing one patient leaves another's alone."""
+    """The file behind a note.
+
+    Each note has its own copy, so that erasing one patient leaves another's alone.
+    """
 
     source = models.ForeignKey("Import", models.CASCADE, related_name="originals")
     note = models.OneToOneField(

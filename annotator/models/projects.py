@@ -43,7 +43,7 @@ class TermList(models.Model):
 
 
 class Erasure(models.Model):
-    """That a patient withdrew. Digests of their ids keep them out of later imports."""
+    """A patient's withdrawal. Digests of their ids keep them out of later imports."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="erasures")
     digests = models.JSONField()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def new_seed() -> int:
-    """A form's. It stands here because the first migration names it here."""
+    """A random seed for a form. It is in this module because the first migration names it here."""
     return secrets.randbelow(10**9)
 
 
@@ -88,12 +88,12 @@ class Question(models.Model):
 
     @property
     def asked_cases(self) -> models.QuerySet["Case"]:
-        """Those that it is asked of, or may yet be."""
+        """The cases that the question is asked of, or may yet be."""
         return self.cases.exclude(status=Status.NOT_ASKED)
 
     @property
     def is_asked_of_all(self) -> bool:
-        """Only then does a random sample of the records measure it."""
+        """Whether every record must answer it. Only then does a random sample of the records measure it."""
         above = self.form.questions.filter(position__lt=self.position).exclude(exclusions={})
         return self.required and not (
             self.condition or self.form.condition or self.retired_at or above.exists()
@@ -147,7 +147,7 @@ class LabelRule(models.Model):
 
     @property
     def ignored(self) -> dict[str, bool]:
-        """As a query's search takes it."""
+        """The rule's switches, as keyword arguments for `Query.search`."""
         return {"ignore_context": self.ignore_context, "ignore_hypothetical": self.ignore_hypothetical}
 
 

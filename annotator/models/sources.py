@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class AnswerSource(models.Model):
-    """Its rows are written in batches, and count only once it is complete."""
+    """A rule or an imported file. Its answers are written in batches, and count once it is complete."""
 
     class Kind(models.TextChoices):
         RULE = "rule"

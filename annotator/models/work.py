@@ -120,7 +120,7 @@ class Review(models.Model):
 
     @property
     def answer(self) -> str:
-        """In one word: the reason why there is no value, yes or no where that says it, or else "value"."""
+        """The answer in one word: why there is no value, yes or no where that says it, or else "value"."""
         if self.missing or not isinstance(self.value, (bool, list)):
             return self.missing or "value"
         return "yes" if self.value else "no"

@@ -77,7 +77,7 @@ class QuestionLine:
 
 class AnswerSheet:
     def __init__(self, entry: Entry, reading: Reading | None) -> None:
-        """Without a reading, nothing can be answered."""
+        """Load the record's lines. Without a reading, nothing can be answered."""
         questions = list(entry.form.questions.select_related("label_rule"))
         cases = {case.question_id: case for case in entry.cases.all()}
         assignments = {each.case_id: each for each in reading.assignments.all()} if reading else {}

@@ -8,7 +8,7 @@ from annotator.models import AuditEvent, Case, Project
 
 
 def events_of(project: Project | None) -> QuerySet[AuditEvent]:
-    """A project's, with those of its members' accounts; or with None, the whole server's."""
+    """A project's events, with those of its members' accounts; or with None, the whole server's."""
     events = AuditEvent.objects.select_related("user")
     if project is None:
         return events

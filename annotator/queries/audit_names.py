@@ -44,7 +44,7 @@ def named(events: Iterable[AuditEvent], reader: User) -> Iterator[Entry]:
 
 
 class _Names:
-    """Those that a batch of events needs."""
+    """The names that a batch of events needs."""
 
     def __init__(self, events: list[AuditEvent], own_projects: set[int]) -> None:
         def ids(kind: str) -> set[int]:

@@ -20,7 +20,7 @@ def common_note_types(project: Project) -> list[tuple[str, int]]:
 
 
 def column_values(project: Project) -> dict[str, list[str]]:
-    """By a column's name in lower case, its values in a sample of rows, where these are few and short."""
+    """Each column's values in a sample of rows, where they are few and short, by its lower-case name."""
     notes = Note.objects.filter(source__project=project, source__complete=True)
     samples = (
         rows.values_list("metadata", flat=True)[:ROWS_SAMPLED]
@@ -38,7 +38,10 @@ def column_values(project: Project) -> dict[str, list[str]]:
 
 
 def questions_before(project: Project, form: Form | None = None, position: float = 0) -> list[Question]:
-    """Those that a condition at this place may name. Without a form, the place is that of a new one."""
+    """The questions that a condition at this place may name.
+
+    Without a form, the place is that of a new one.
+    """
     questions = project.questions.filter(retired_at=None).select_related("form")
     return [each for each in questions if form is None or (each.form_id, each.position) < (form.pk, position)]
 

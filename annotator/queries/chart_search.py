@@ -14,7 +14,7 @@ MOST_HITS = 2000
 Json = dict[str, Any]
 
 parsed = lru_cache(maxsize=1024)(query.parse)
-"""For stored queries, with which every record is searched."""
+"""A cached parser for stored queries, with which every record is searched."""
 
 
 @dataclass(frozen=True)

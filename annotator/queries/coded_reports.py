@@ -23,7 +23,10 @@ def coded_reports(question: Question, progress: Progress) -> list[CodedReport]:
 
 
 def reports_by_case(question: Question, progress: Progress) -> dict[int, CodedReport]:
-    """Those with words. Final codes replace imported ones, and a reviewer's doubt withdraws them."""
+    """The coded reports that have words, by case.
+
+    Final codes replace imported ones, and a reviewer's doubt withdraws them.
+    """
     places = defaultdict(set)
     for *key, note, start, end in _evidence(question).values_list(
         "assignment__case", "code", "note", "start", "end"

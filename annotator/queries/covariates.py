@@ -16,7 +16,7 @@ def column_names(project: Project) -> list[str]:
 
 
 def covariates_of(document_ids: Iterable[int]) -> dict[int, dict[str, str]]:
-    """By document, then by name in lower case.
+    """The records' imported columns, by document and then by name in lower case.
 
     A table about whole records comes first. Otherwise the value is that of the latest note that has one.
     """
@@ -32,7 +32,7 @@ def covariates_of(document_ids: Iterable[int]) -> dict[int, dict[str, str]]:
 
 
 def shown_columns(form: Form) -> list[str]:
-    """Those beside the chart. Any other may be a weak label, which would bias a reviewer."""
+    """The columns shown beside the chart. Any other may be a weak label, which would bias a reviewer."""
     age_and_sex = [
         name for name in column_names(form.project) if _AGE_OR_SEX.fullmatch(name.lower().replace(" ", "_"))
     ]

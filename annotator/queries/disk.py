@@ -15,7 +15,7 @@ _POSTGRESQL_DISK_FULL = "53100"
 
 
 def free_bytes() -> int | None:
-    """On SQLite's disk. PostgreSQL's cannot be seen from here."""
+    """The free space on SQLite's disk. PostgreSQL's cannot be seen from here."""
     if connection.vendor != "sqlite":
         return None
     return shutil.disk_usage(Path(connection.settings_dict["NAME"]).parent).free

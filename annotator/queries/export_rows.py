@@ -146,7 +146,7 @@ class Rows:
             yield {document.pk: document for document in batch.order_by("pk")}
 
     def _cases(self, documents: Mapping[int, Document]) -> dict[int, list[_Case]]:
-        """By document, in the forms' order."""
+        """The cases by document, in the forms' order."""
         rows = Case.objects.filter(document__in=list(documents), question__in=list(self._variables))
         found = {row[1:3]: _Case(*row) for row in rows.values_list(*_Case._fields)}
         # A record that is erased while the file is written loses its cases between two queries.

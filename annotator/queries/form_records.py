@@ -68,12 +68,12 @@ def filter_titles(form: Form) -> dict[str, str]:
 
 
 def list_entries(form: Form, *, show: str = "all") -> QuerySet[Entry]:
-    """In the order that they were imported."""
+    """The form's entries, in the order that they were imported."""
     return form.entries.filter(FILTERS[show][1]).order_by("pk")
 
 
 def rows_of(page: Iterable[Entry], questions: Sequence[Question]) -> list[Row]:
-    """For one page of that list, so that the database works out no more than is shown."""
+    """The rows for one page of entries, so that the database works out no more than is shown."""
     ids, by_id = [entry.pk for entry in page], {question.pk: question for question in questions}
     cases = {}
     for case in Case.objects.filter(entry__in=ids, question__in=questions):
@@ -102,6 +102,6 @@ def may_gain_records(form: Form) -> bool:
 
 
 def reviewers_of(form: Form) -> list[User]:
-    """Those to whom records can be sent."""
+    """The members to whom records can be sent."""
     members = form.project.memberships.filter(user__is_active=True).select_related("user")
     return [member.user for member in members.order_by("user__name") if Role.REVIEWER in member.roles]

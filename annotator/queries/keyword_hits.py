@@ -12,7 +12,7 @@ from modeling.text.structure import Structure
 
 
 def keyword_hits(questions: Sequence[Question], notes: Sequence[Note]) -> dict[int, list[dict[str, Any]]]:
-    """By question, in reading order. A hit of a choice's keywords has that choice's code.
+    """Each question's hits, in reading order. A hit of a choice's keywords has that choice's code.
 
     One that the rule for weak labels passes over, as negated for instance, is marked `ignored`.
     """

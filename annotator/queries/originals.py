@@ -18,7 +18,7 @@ SUFFIXES = {
 
 
 def originals_of(entry: Entry) -> dict[int | None, dict[str, Any]]:
-    """By note: where its file is shown and downloaded, and where the file's pages start in its text."""
+    """For each note, where its file is shown and downloaded, and where the file's pages start in its text."""
     originals = OriginalFile.objects.filter(note__document=entry.document_id)
     return {
         note: {
@@ -36,6 +36,6 @@ def served_type(original: OriginalFile) -> str:
 
 
 def file_name(entry: Entry, original: OriginalFile) -> str:
-    """It begins with the record's id, since many patients may have a "letter"."""
+    """The download's name. It begins with the record's id, since many patients may have a "letter"."""
     ids = dict.fromkeys([entry.document.key, original.note.key if original.note else ""])
     return re.sub(r"[^\w.-]+", " ", " ".join(ids)).strip(" .")[:200] + SUFFIXES.get(original.content_type, "")

@@ -60,7 +60,7 @@ class _History(NamedTuple):
 
 
 def scored_sources(form: Form) -> list[ScoredSource]:
-    """All of the project's, so that one which no longer counts for any record can still be removed."""
+    """All of the project's sources, so that one which counts for no record can still be removed."""
     sources = list(form.project.answer_sources.filter(kind=AnswerSource.Kind.OUTSIDE, complete=True))
     scores = defaultdict(list)
     for question in form.questions.filter(retired_at=None) if sources else ():
@@ -120,7 +120,10 @@ def _history(form: Form, question: Question) -> _History:
 
 
 def _suggested_before(question: Question, review: Mapping, learned_at: Mapping[int, datetime]) -> list[Value]:
-    """One value, or none. An assignment that is opened again may be given a later version's suggestion."""
+    """The value suggested before an answer, as a list of one or none.
+
+    An assignment that is opened again may be given a later version's suggestion.
+    """
     answered_at, stored = review["created_at"], review["stored"]
     if question.code_system:
         is_earlier = review["trained_at"] and review["trained_at"] < answered_at

@@ -16,7 +16,7 @@ MOST_PASSAGES = 5
 
 
 def current_outside_answers() -> QuerySet[ProposedAnswer]:
-    """Those whose record has gained no note since they were imported."""
+    """The imported suggestions whose record has gained no note since they were imported."""
     return ProposedAnswer.objects.filter(
         answer_source__kind=AnswerSource.Kind.OUTSIDE,
         answer_source__complete=True,
@@ -33,7 +33,7 @@ def fits(kind: AnswerType, value: Value | None) -> bool:
 
 
 def outside_candidates(lines: Sequence[QuestionLine], notes: Sequence[Note]) -> dict[str, list[Json]]:
-    """By variable. Without the confidence, which would bias a reviewer."""
+    """The imported suggestions by variable, without the confidence, which would bias a reviewer."""
     questions = {line.case.pk: line.question for line in lines if not line.question.retired_at}
     answers = current_outside_answers().filter(case__in=questions).select_related("answer_source")
     note_ids, found = {note.key: note.pk for note in notes}, defaultdict[str, list[Json]](list)
@@ -45,7 +45,10 @@ def outside_candidates(lines: Sequence[QuestionLine], notes: Sequence[Note]) -> 
 
 
 def _candidates(kind: AnswerType, answer: ProposedAnswer, note_ids: dict[str, int]) -> Iterator[Json]:
-    """One for each code of a list. A quote's note may have been withdrawn, or have left the scope."""
+    """An answer's candidate, or one for each code of a list.
+
+    A quote's note may have been withdrawn, or have left the scope.
+    """
     is_finding = answer.value is not None and kind.is_positive(answer.value)
     codes = answer.value if kind.is_list and answer.value else [""]
     for code in codes:

@@ -45,7 +45,7 @@ class Overview:
 
     @property
     def records(self) -> int:
-        """Those of which something is asked."""
+        """The number of records of which something is asked."""
         return self.statuses.total() - self.statuses[Status.NOT_ASKED]
 
     @property
@@ -66,12 +66,12 @@ class Overview:
 
     @property
     def done(self) -> int:
-        """Those that wait for no reviewer."""
+        """The number of records that wait for no reviewer."""
         return self.final + self.unsettled + self.automatic
 
 
 def forms_of(project: Project) -> QuerySet[Form]:
-    """With their questions and those questions' active models."""
+    """The project's forms, with their questions and those questions' active models."""
     questions = Question.objects.select_related("active_model")
     large = ("dictionary_row", "active_model__file", "active_model__outcomes", "active_model__summary")
     return project.forms.prefetch_related(Prefetch("questions", questions.defer(*large)))
@@ -98,13 +98,13 @@ def overviews_of(project: Project, user: User, tasks: Collection[Task]) -> list[
 
 
 def count_underlined(questions: Collection[Question]) -> dict[int, int]:
-    """By question, the records with a finished underlining pass."""
+    """The number of records with a finished underlining pass, by question."""
     passes = Assignment.objects.filter(reading__question__in=questions, finished_at__isnull=False)
     return dict(passes.values_list("reading__question").annotate(Count("case", distinct=True)))
 
 
 def _learning(questions: Sequence[Question]) -> dict[int, Learning]:
-    """By form."""
+    """What each question's model has to learn from, by form."""
     labelled = Case.objects.filter(question__in=questions, weak_label__isnull=False).exclude(
         status=Status.NOT_ASKED
     )

@@ -55,7 +55,7 @@ def quoted_cases(question: Question, case_ids: Sequence[int]) -> list[QuotedCase
 
 
 def _quotes(case_ids: Sequence[int]) -> dict[int, list[Quote]]:
-    """By assignment. A withdrawn note is not quoted."""
+    """The cases' quotes, by assignment. A withdrawn note is not quoted."""
     marks = Underlining.objects.filter(
         assignment__case__in=case_ids, removed_at=None, note__withdrawn_at=None
     ).order_by("note__date", "note", "start")

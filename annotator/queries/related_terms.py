@@ -15,14 +15,14 @@ from modeling.text.query import Hit
 
 PREVIEW_CHARACTERS = 20_000_000
 STAGE_SECONDS = 3
-"""For each of reading the notes, looking up the terms and counting."""
+"""The time allowed for each of reading the notes, looking up the terms and counting."""
 CONTEXT_CHARACTERS = 45
 
 
 @dataclass(frozen=True)
 class Example:
     case: int | None
-    """None while the project has no question."""
+    """The record's case; None while the project has no question."""
     note: int
     record: str
     before: str
@@ -48,7 +48,7 @@ class RelatedTerms:
 def related_terms(
     project: Project, form: Form | None, terms: Sequence[str], keywords: str, ignored: Mapping[str, bool]
 ) -> RelatedTerms:
-    """In the notes that the form is about, or else in all of the project's."""
+    """The related terms in the notes that the form is about, or else in all of the project's."""
     records, in_random_order = _records_of_form(form) if form else _records_of_project(project)
     corpus, sample, characters = Corpus(), [], 0
     deadline = time.monotonic() + STAGE_SECONDS

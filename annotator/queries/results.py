@@ -42,7 +42,10 @@ class AutomaticResult:
 
 @dataclass(frozen=True)
 class Result:
-    """Each record is counted once: in `with_value`, in `automatic`, or under one reason in `missing`."""
+    """One question's counts.
+
+    Each record is counted once: in `with_value`, in `automatic`, or under one reason in `missing`.
+    """
 
     question: Question
     with_value: int

@@ -57,7 +57,7 @@ def with_notes(
 def entries_with_notes(
     form: Form, entry_ids: Sequence[int], most: int = BATCH
 ) -> Iterator[list[tuple[Entry, list[Note]]]]:
-    """The same for entries, without any that has gone meanwhile."""
+    """Batches of entries and their notes, in the order given, without any that has gone meanwhile."""
     for first in range(0, len(entry_ids), most):
         ids = entry_ids[first : first + most]
         entries = Entry.objects.select_related("document").in_bulk(ids)

@@ -10,7 +10,10 @@ from modeling.forms.answer_types import AnswerType, Value
 
 @dataclass(frozen=True)
 class Resolution:
-    """Only a final answer has a value. Where it has none, `missing` says why."""
+    """What a question's answers come to.
+
+    Only a final one has a value; where it has none, `missing` says why.
+    """
 
     status: Status
     value: Value | None = None
@@ -33,7 +36,10 @@ def deciding(reviews: Sequence[Review]) -> list[Review]:
 
 
 def resolve(kind: AnswerType, reviews: Sequence[Review], needed: int) -> Resolution:
-    """Once blind reviews have failed to settle a question, only an adjudicator does."""
+    """The question's status and value.
+
+    Once blind reviews have failed to settle a question, only an adjudicator does.
+    """
     now = _resolve(kind, reviews, needed)
     if needed > 1 and now.status == Status.FINAL and deciding(reviews)[0].assignment.task == Task.REVIEW:
         in_order = sorted(reviews, key=lambda review: review.pk)

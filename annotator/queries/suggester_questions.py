@@ -55,7 +55,7 @@ def version_in_use(form: Form) -> SuggesterVersion | None:
 
 
 def dismissed_keys(questions: Sequence[Question]) -> defaultdict[int, set[str]]:
-    """By question, the keys of the sentences that were rejected for all records."""
+    """The keys of the sentences that were rejected for all records, by question."""
     keys = defaultdict(set)
     active = DismissedSentence.objects.filter(question__in=questions, restored_at=None)
     for question, text in active.values_list("question", "text"):

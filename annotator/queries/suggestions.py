@@ -21,7 +21,7 @@ MOST_CHARACTERS_AT_ONCE = 300_000
 
 @dataclass(frozen=True)
 class Shown:
-    """By variable: the suggester's as it is stored, and the candidates of outside sources."""
+    """The suggestions to show, by variable: the suggester's `own` as stored, and `outside` sources'."""
 
     own: Mapping[str, Json] = field(default_factory=dict)
     outside: Mapping[str, list[Json]] = field(default_factory=dict)
@@ -62,7 +62,7 @@ def _proposal(suggestion: Suggestion) -> tuple[Value | None, float | None]:
 def suggestions_for(
     questions: SuggestedQuestions, entry: Entry, notes: Sequence[Note], needed: Collection[str]
 ) -> dict[str, Json]:
-    """By variable, the worker's. If it has not got to one that is `needed`, the wording gives that now."""
+    """The worker's suggestions, by variable. If a `needed` one is not ready, the wording gives it now."""
     if not questions.asked:
         return {}
     basis = Basis(questions, notes)
@@ -76,7 +76,7 @@ def suggestions_for(
 
 
 def as_shown(stored: Mapping[str, Any], notes: Sequence[Note]) -> Json:
-    """Without the probability, which would bias a reviewer."""
+    """A stored suggestion as a reviewer gets it: without the probability, which would bias them."""
     candidates = [
         {
             "value": each["value"],

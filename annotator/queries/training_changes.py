@@ -18,12 +18,12 @@ class ChangesSinceTraining:
 
 
 def changes_since_training(question: Question) -> ChangesSinceTraining | None:
-    """None before the first training."""
+    """The work and the notes that are new since the latest version; None before the first training."""
     return changes_by_question([question]).get(question.pk)
 
 
 def changes_by_question(questions: Collection[Question]) -> dict[int, ChangesSinceTraining]:
-    """Of those that have been trained, which are all of one project."""
+    """The changes for each question that has been trained. The questions are all of one project."""
     versions = TrainedModel.objects.filter(question__in=questions).order_by("version")
     since = dict(versions.values_list("question", "learned_until"))
     if not since:

@@ -15,7 +15,7 @@ HAS_WORK = (
 
 
 def values_given(question: Question) -> list[Value]:
-    """In any answer, earlier ones and drafts included."""
+    """The values in any answer to the question, earlier ones and drafts included."""
     answers = Review.objects.filter(assignment__case__question=question).values_list("value", flat=True)
     drafts = Assignment.objects.filter(case__question=question, draft__isnull=False)
     drafted = (draft["value"] for draft in drafts.values_list("draft", flat=True) if draft)

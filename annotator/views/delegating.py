@@ -5,9 +5,10 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from annotator.models import WAITING, Case, Delegation, Form, Job, Question
+from annotator.models import Delegation, Form, Job, Question
 from annotator.queries.delegating.audits import delegations_of
 from annotator.queries.delegating.offers import DEFAULT_ERROR, DEFAULT_RECALL, Offer, frame_of, offers_of
+from annotator.queries.study.frames import has_unread_sample
 from annotator.queries.weak_labels import reads_text
 from annotator.views.pages import last_job
 
@@ -38,9 +39,7 @@ def delegating_context(request: HttpRequest, form: Form) -> dict[str, Any]:
         "bounds": {"error": error, "recall": recall, "errors": ERRORS, "recalls": RECALLS},
         "offered": [_row(question, by_question.get(question, [])) for question in askable],
         "can_leave": any(offer.groups for own in by_question.values() for offer in own),
-        "has_unread_sample": Case.objects.filter(
-            question__form=form, sample__isnull=False, status__in=WAITING
-        ).exists(),
+        "has_unread_sample": has_unread_sample(form),
         "job": last_job(form.project.jobs.filter(question__form=form), Job.Kind.RULE),
     }
 
@@ -58,5 +57,5 @@ def _row(question: Question, offers: list[Offer]) -> dict[str, Any]:
     }
 
 
-def _chosen(request: HttpRequest, name: str, choices: tuple[int, ...], usual: int) -> int:
-    return next((each for each in choices if str(each) == request.GET.get(name)), usual)
+def _chosen(request: HttpRequest, name: str, choices: tuple[int, ...], default: int) -> int:
+    return next((each for each in choices if str(each) == request.GET.get(name)), default)

@@ -81,7 +81,7 @@ def _go_to_provider(request: HttpRequest, *, afresh: bool) -> HttpResponse:
 
 
 def _identity(claims: dict[str, Any]) -> str:
-    """By the provider's fixed subject. A name or an e-mail address can pass to someone else."""
+    """A digest of the provider's fixed subject. A name or an e-mail address can pass to someone else."""
     return accounts.digest_of(f"{claims['iss']} {claims['sub']}")
 
 

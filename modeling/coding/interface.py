@@ -99,7 +99,7 @@ class Coder:
 
     @property
     def codes(self) -> list[str]:
-        """All that it can suggest."""
+        """All the codes that the coder can suggest."""
         return self.suggester.codes
 
     def suggest(self, reports: Sequence[Report], fold: int | None = None) -> list[list[Suggestion]]:
@@ -125,7 +125,10 @@ def shortlists(suggester: Suggester | None, reports: Sequence[Report]) -> list[l
 
 
 def patient_numbers(reports: Sequence[CodedReport]) -> list[int]:
-    """From 0, in order of appearance. A report that names no patient has one of its own."""
+    """A number for each report's patient, from 0 in order of appearance.
+
+    A report that names no patient has one of its own.
+    """
     numbers: dict[str | int, int] = {}
     return [numbers.setdefault(one.patient or place, len(numbers)) for place, one in enumerate(reports)]
 

@@ -14,7 +14,7 @@ class Branching:
         """The reason, once an answer has excluded the record."""
 
     def asks(self, condition: str) -> bool | None:
-        """None while that turns on an answer which is not known yet."""
+        """Whether a question is asked; None while that depends on an answer which is not known yet."""
         holds = not self.exclusion and conditions.holds(conditions.parse(condition), self._facts)
         return None if holds and self._may_be_excluded else holds
 

@@ -50,7 +50,7 @@ def parse(source: str) -> Condition:
 
 
 def holds(condition: Condition, facts: Facts) -> bool | None:
-    """None if that turns on something which is not known yet."""
+    """Whether the condition holds; None if that depends on a fact which is not known yet."""
     if "operator" in condition:
         left, right = _value(condition["left"], facts), _value(condition["right"], facts)
         return None if left is None or right is None else _compare(left, condition["operator"], right)

@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
 
 
 def candidates_for(keyword: str, corpus: Corpus, variants: Variants) -> list[Candidate]:
-    """Those that the notes have, and the terminology's synonyms whether or not they do."""
+    """The related terms that the notes have, and the terminology's synonyms whether or not they do."""
     phrase, found = _plain_form(keyword, corpus), dict[str, Candidate]()
     synonyms = terminology.synonyms(phrase)
     for relation, terms in _proposals(phrase, synonyms, corpus, variants):

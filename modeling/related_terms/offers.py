@@ -123,5 +123,5 @@ def _count(
 
 
 def _rank(offer: Offer) -> tuple[bool, bool, int]:
-    """Those that add records come first, and among them those that surely mean the same."""
+    """The sort key: offers that add records come first, and among them those that surely mean the same."""
     return not offer.added, offer.relation == Relation.NARROWER or bool(offer.meanings), -offer.added

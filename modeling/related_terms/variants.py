@@ -27,7 +27,7 @@ _SHORTEST_MISSPELLED, _LONGEST_MISSPELLED = 7, 30
 
 
 class Variants:
-    """Each differs from the phrase in one word, and may or may not occur as a whole."""
+    """A variant differs from the phrase in one word, and may or may not occur as a whole."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._stemmer = corpus, Stemmer.Stemmer("english", 0)

@@ -72,7 +72,7 @@ class Requirements:
 
 
 class _Forecast(NamedTuple):
-    """Of a set: the chances that all its groups pass, and in answers the gain then and the audit's cost.
+    """For a set: the chances that all its groups pass, and the gain and the audit's cost, in answers.
 
     There is a chance for each of the likely rates, as a source that is poor in one group tends to be in all.
     """
@@ -87,7 +87,7 @@ class _Forecast(NamedTuple):
 
 
 def plan(groups: Mapping[Key, Group], requirements: Requirements) -> dict[Key, Plan]:
-    """For the groups that are worth an audit, given that one failure sends them all back."""
+    """A plan for each of the groups that are worth an audit, given that one failure sends them all back."""
     # A group too small to be allowed one error would have to be read nearly whole.
     large = {key: group for key, group in groups.items() if len(group.confidences) * requirements.error >= 1}
     choices = {key: _Thresholds(group, requirements) for key, group in large.items()}
@@ -166,7 +166,7 @@ class _Thresholds:
         return chosen, _Forecast(before.chances * chances[at], gain[at], cost[at])
 
     def _audits(self, most_missed: int | None) -> tuple[certification.Counts, Floats]:
-        """Their sizes (thresholds, allowances), and for each the chance of a pass at each likely rate."""
+        """The audits' sizes (thresholds, allowances), and each one's chance of a pass at each likely rate."""
         audits = certification.audit_sizes(
             self.sizes,
             _ALLOWANCES,

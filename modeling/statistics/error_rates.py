@@ -38,7 +38,10 @@ def curve_log_likelihoods(checked: Sequence[tuple[float, bool]]) -> Floats:
 
 
 def pooled(evidence: Sequence[Floats | float]) -> list[Floats | float]:
-    """For groups of one source that are alike. To each, all the others together count as much as one."""
+    """The evidence of a source's like groups, pooled.
+
+    For each, all the others together count as much as one.
+    """
     total, others = sum(evidence), max(len(evidence) - 1, 1)
     return [own + (total - own) / others for own in evidence]
 

@@ -27,7 +27,9 @@ class Stratum:
 def mean_interval(
     known: Sequence[float], strata: Sequence[Stratum], *, bounds: tuple[float, float] | None
 ) -> Interval:
-    """Over people's values, audited ones included, and those left. A prevalence is a mean of 0s and 1s.
+    """The mean of people's values, audited ones included, and those left.
+
+    A prevalence is a mean of 0s and 1s.
 
     It is these records' mean, so with nothing left the interval is a point. Without `bounds`, no value is
     taken to lie beyond all those given.

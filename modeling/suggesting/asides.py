@@ -46,7 +46,7 @@ _PASSIVE_SMOKE = re.compile(
 
 
 def for_question(words: str) -> tuple[Aside, ...]:
-    """Those that a question with these words does not ask about, and could be misled by."""
+    """The kinds of aside that a question with these words does not ask about, and could be misled by."""
     found: list[Aside] = []
     if _ABOUT_DRUGS.search(words) and not _ABOUT_ALLERGIES.search(words):
         found.append("allergies")
@@ -63,7 +63,7 @@ def is_aside(index: Index, tokens: np.ndarray, asides: Iterable[Aside]) -> np.nd
 
 
 def has_aside(index: Index, asides: Iterable[Aside]) -> np.ndarray:
-    """By sentence."""
+    """Whether each sentence has one of the asides."""
     found = np.zeros(len(index.spans), bool)
     found[index.sentence_of[is_aside(index, np.arange(len(index.starts)), asides)]] = True
     return found
@@ -96,7 +96,7 @@ def _allergy_lists(note: Structure) -> Iterator[Span]:
 
 
 def _matches(pattern: re.Pattern[str], index: Index, signs: np.ndarray) -> Iterator[Span]:
-    """In the sentences of those tokens."""
+    """The pattern's matches in the sentences of the tokens `signs`."""
     for start, end in index.spans[np.unique(index.sentence_of[signs])].tolist():
         yield from (found.span() for found in pattern.finditer(index.text, start, end))
 

@@ -53,7 +53,7 @@ class ChoiceModel:
         return cls(values, classifiers, question.answer_type.is_list)
 
     def suggest(self, index: Index, evidence: Sequence[Evidence]) -> list[Suggestion]:
-        """For each record, given each classifier's evidence."""
+        """A suggestion for each record, given each classifier's evidence."""
         by_classifier = [
             _by_record(index, classifier, found)
             for classifier, found in zip(self.classifiers, evidence, strict=True)

@@ -24,7 +24,7 @@ class Assessment(NamedTuple):
 
 @dataclass(frozen=True)
 class Classifier:
-    """Its outcomes are the wording's claims, then "not documented". `weights` are on the signals."""
+    """The outcomes are the wording's claims, then "not documented". `weights` are on the signals."""
 
     wording: Wording
     dismissed: frozenset[int]

@@ -11,7 +11,7 @@ from modeling.suggesting.evidence import Evidence
 from modeling.suggesting.index import NEGATED, Index
 
 MOST_SENTENCES = 40
-"""Of a record."""
+"""The most sentences of a record that are encoded."""
 
 _FEWEST_TOKENS = 2
 _MOST_REMEMBERED = 50_000

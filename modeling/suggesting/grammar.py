@@ -122,7 +122,7 @@ def rules(guideline: str) -> Iterator[tuple[bool, Terms]]:
 
 
 def _sharing_heads(alternatives: list[Words]) -> list[Words]:
-    """So that "colon or rectal cancer" is colon cancer or rectal cancer."""
+    """Give alternatives their shared head, so that "colon or rectal cancer" includes colon cancer."""
     first, *head = alternatives[-1]
     if not head or is_site(head):
         return alternatives
@@ -131,7 +131,7 @@ def _sharing_heads(alternatives: list[Words]) -> list[Words]:
 
 
 def _subject_and_predicate(words: Words) -> tuple[Words, Words]:
-    """As in "Is the heart | enlarged?" and "Is the tumor | high grade?"."""
+    """Split a phrase, as in "Is the heart | enlarged?" and "Is the tumor | high grade?"."""
     nouns = [at for at, word in enumerate(words[:-1], 1) if is_site([word]) or (at == 1 and is_vague([word]))]
     cut = nouns[-1] if nouns else len(words) - 1
     return words[:cut], words[cut:]

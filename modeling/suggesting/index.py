@@ -95,7 +95,7 @@ class Index:
         return order[np.arange(len(order)) - np.searchsorted(records, records) < most]
 
     def sentences_within(self, record: int, quote: Quote) -> range:
-        """Those that the quote touches."""
+        """The numbers of the sentences that the quote touches."""
         note = self.first_notes[record] + quote.note
         if not self.first_notes[record] <= note < self.first_notes[record + 1]:
             return range(0)
@@ -106,12 +106,12 @@ class Index:
 
     @cached_property
     def first_tokens(self) -> np.ndarray:
-        """By sentence, with one more at the end."""
+        """Each sentence's first token, with one more at the end."""
         return np.searchsorted(self.sentence_of, np.arange(len(self.spans) + 1))
 
     @cached_property
     def is_copy(self) -> np.ndarray:
-        """By sentence: whether it stands earlier in its record, with the same words and tags."""
+        """Whether each sentence stands earlier in its record, with the same words and tags."""
         marks = np.array([hash(spelling.casefold()) for spelling in self.spellings], np.int64)
         ranks = np.arange(len(self.word_types)) - self.first_tokens[self.sentence_of]
         is_plus = self.next_marks == ord("+")
@@ -124,7 +124,7 @@ class Index:
 
     @cached_property
     def sentence_tags(self) -> np.ndarray:
-        """By sentence: the tags of at least a third of its tokens."""
+        """For each sentence, the tags that at least a third of its tokens have."""
         sizes = np.diff(self.first_tokens)
         shares = [np.bincount(self.sentence_of, self.tags >> bit & 1, len(sizes)) for bit in range(len(TAGS))]
         return (1 << np.arange(len(TAGS))) @ (3 * np.array(shares) >= sizes)
@@ -140,12 +140,12 @@ class Index:
 
     @cached_property
     def clause_of(self) -> np.ndarray:
-        """By token. A clause ends with a comma, a semicolon or its sentence."""
+        """Each token's clause. A clause ends with a comma, a semicolon or its sentence."""
         return np.cumsum(np.diff(self.positions, prepend=0) > WORD_STEP)
 
     @cached_property
     def next_marks(self) -> np.ndarray:
-        """By token: the code point that follows it, or 0 within a word."""
+        """The code point that follows each token, or 0 within a word."""
         return code_points(self.text + "\n")[self.ends] * (np.diff(self.starts, append=-1) != 0)
 
     def _tokenize(self) -> None:
@@ -165,7 +165,7 @@ class Index:
         self.starts, self.ends = (np.repeat(edges, counts) for edges in word_offsets(self.text))
 
     def _negate_by_affixes(self) -> None:
-        """As in "nonsmoker" and "pain-free"."""
+        """Tag as negated the words in forms such as "nonsmoker" and "pain-free"."""
         last = len(self.word_types) - 1
         before, after = self.find("non"), self.find("free")
         before, after = before[before < last], after[after > 0] - 1

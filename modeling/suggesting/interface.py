@@ -47,7 +47,7 @@ class Quote(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """By variable. One that is absent from `answers` is unanswered, and None is *not documented*.
+    """A record's notes, and the work on it by variable. An answer of None is *not documented*.
 
     `vectors` is what the encoder has given for its sentences, by a digest of each. A suggester adds to it.
     """
@@ -92,7 +92,7 @@ class Suggestion:
 
 
 class Quality(NamedTuple):
-    """Of one question, on people's answers that each fold's model had not seen. A share is None without any.
+    """One question's accuracy, on answers that each fold's model had not seen. A share is None without any.
 
     To suggest nothing counts as right where the answer is "not documented", no, or none of several choices.
     """
@@ -104,5 +104,5 @@ class Quality(NamedTuple):
 
 
 def sentence_key(sentence: str) -> str:
-    """The same for two sentences that differ only in case, spacing, punctuation and a list's number."""
+    """A key that is the same for sentences which differ only in case, spacing, punctuation and numbering."""
     return " ".join(WORD.findall(_LIST_MARK.sub("", sentence.casefold())))

@@ -27,7 +27,7 @@ class AnswerPassages(NamedTuple):
 def passages_by_answer(
     index: Index, evidence: Evidence, stated: Evidence, wording: Wording
 ) -> list[dict[int, AnswerPassages]]:
-    """By record, then by answer. `stated` is what the wording found, before learning reordered it."""
+    """The passages by record and answer. `stated` is what the wording found, before learning reordered it."""
     evidence = evidence.where(evidence.answers >= 0)
     groups = index.record_of[index.sentence_of[evidence.tokens]] << 16 | evidence.answers
     order = np.lexsort((evidence.tokens, -evidence.strengths, groups))
@@ -55,7 +55,7 @@ def passages_by_answer(
 def _shown_tags(
     index: Index, evidence: Evidence, spans: tuple[np.ndarray, np.ndarray], wording: Wording
 ) -> np.ndarray:
-    """Those that are true of the passage's own words. A match may have got one from the next sentence."""
+    """The tags that are true of the passage's own words. A match may have got one from the next sentence."""
     first, after = np.searchsorted(index.starts, spans)
     counts = index.cached(_tags_before)
     tags = evidence.tags & (1 << np.arange(len(TAGS))) @ (counts[:, after] > counts[:, first])

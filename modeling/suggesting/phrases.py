@@ -53,7 +53,7 @@ def is_site(words: Sequence[str]) -> bool:
 
 
 def phrase(words: Sequence[str], *, with_terminologies: bool) -> Pattern:
-    """With `with_terminologies`, the terminologies add their names."""
+    """A pattern for the words. With `with_terminologies`, it finds the terminologies' names for them too."""
     names = [*_names(" ".join(words), with_terminologies), *_initials(words)]
     if len(words) == 1:
         return AnyOf((*_forms(words[0]), *names))

@@ -56,7 +56,7 @@ def for_training(records: Iterable[Record], seed: int) -> list[Record]:
 
 
 def _round_robin(records: list[Record]) -> list[Record]:
-    """So that a question with few answers keeps them all."""
+    """The records ordered so that questions take turns, and one with few answers keeps them all."""
     counts, turns = Counter[str](), []
     for record in records:
         counts.update(record.answers.keys())

@@ -61,7 +61,7 @@ def uncertainty_costs(hits: Hits, index: Index, status: str) -> np.ndarray:
 
 
 def steps_to(words: Pattern, hits: Hits, index: Index) -> np.ndarray:
-    """From each hit to the nearest of the words."""
+    """The distance from each hit to the nearest of the words."""
     return index.cached(words.find).nearest(index, hits.tokens, 1).costs
 
 
@@ -72,7 +72,7 @@ def _steps_to_positive(hits: Hits, index: Index) -> np.ndarray:
 
 
 def _clauses_counted_zero(index: Index) -> np.ndarray:
-    """By clause: whether all its counts are zero, as in "Falls: 0" and "0 of 3 cultures grew"."""
+    """Whether all the counts in each clause are zero, as in "Falls: 0" and "0 of 3 cultures grew"."""
     found: dict[int, bool] = {}
     for sentence in np.unique(index.sentence_of[np.append(index.find("0"), index.find("zero"))]).tolist():
         for count in _COUNT.finditer(index.text, *index.spans[sentence].tolist()):

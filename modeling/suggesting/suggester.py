@@ -34,7 +34,10 @@ class Suggester:
         return self.encoder.name if self.encoder else ""
 
     def suggest(self, records: Iterable[Record]) -> list[dict[str, Suggestion]]:
-        """By record, then by variable. Only a record's notes count, and its `vectors` may grow."""
+        """The suggestions, by record and then by variable.
+
+        Only a record's notes count, and its `vectors` may grow.
+        """
         suggestions = []
         for batch in batches(records, lambda record: record):
             index = Index([ParsedRecord(record) for record in batch])
@@ -42,7 +45,7 @@ class Suggester:
         return suggestions
 
     def evidence(self, index: Index) -> dict[str, list[Evidence]]:
-        """By variable, then by classifier. It does not depend on what has been learned."""
+        """The evidence by variable and then by classifier. It does not depend on what has been learned."""
         classifiers = {name: m.classifiers for name, m in self.models.items() if isinstance(m, ChoiceModel)}
         found = {name: [each.evidence(index) for each in own] for name, own in classifiers.items()}
         if self.encoder and found:

@@ -31,7 +31,7 @@ _stemmers = threading.local()
 
 @lru_cache(2**17)
 def pieces(word: str) -> tuple[str, ...]:
-    """Its runs of letters and of digits, in their own case. A prefix "non" is a piece too."""
+    """A word's runs of letters and of digits, in their own case. A prefix "non" is a piece too."""
     if _CODE.match(word):
         word = _MISREAD_ONE.sub("1", _MISREAD_ZERO.sub("0", word))
     return tuple(_PIECE.findall(word)) or (word,)

@@ -14,7 +14,7 @@ FRAMING = _stems(
     suffer develop prescribe use used involve please select specify check apply choose article paper
     abstract study text eg ie etc"""
 )
-"""These make a sentence a question, and notes need not have them."""
+"""Words that make a sentence a question, and notes need not have them."""
 
 FILLERS = _stems(
     """status type subtype kind category class cell gland tissue organ result test level score drug medication
@@ -37,7 +37,7 @@ _QUALITIES = _stems(
     worse improved unchanged single multiple general local regional open white black home"""
 )
 VAGUE = FILLERS | ILLNESSES | _OF_ANYTHING | _QUALITIES
-"""These mean little until something says of what."""
+"""Words that mean little until something says of what."""
 
 STATUSES = {
     **dict.fromkeys(_stems("positive"), "positive"),

@@ -21,14 +21,14 @@ def synonyms(phrase: str) -> list[str]:
 
 
 def abbreviations(phrase: str) -> list[str]:
-    """Those of the phrase and its synonyms, including any that also stand for something else."""
+    """The abbreviations of the phrase and its synonyms, including any that also stand for something else."""
     names = [phrase, *synonyms(phrase)]
     listed = [each for name in names for each in _abbreviations_of(name)]
     return _usable([*listed, *filter(str.isupper, _names(phrase))], phrase)
 
 
 def meanings(abbreviation: str) -> list[str]:
-    """None for an ordinary word, since "age" is seldom acute gastroenteritis."""
+    """What an abbreviation stands for: nothing for a plain word, since "age" is seldom gastroenteritis."""
     listed = _listed_meanings(abbreviation)
     return [] if listed and is_word(abbreviation) else listed
 
@@ -61,7 +61,10 @@ def _is_ambiguous(name: str) -> bool:
 
 
 def _names(phrase: str) -> list[str]:
-    """From the first source that knows the phrase. The strictest comes first, and the slowest last."""
+    """The names in the first source that knows the phrase.
+
+    The strictest comes first, and the slowest last.
+    """
     if key(phrase) in FUNCTION_WORDS:
         return []
     for source in (lambda: sources.phenotypes().thesaurus, sources.diseases, sources.drugs):

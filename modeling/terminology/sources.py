@@ -61,7 +61,7 @@ def drugs() -> Thesaurus:
 
 @dataclass(frozen=True)
 class Abbreviations:
-    """Both are looked up by `key`."""
+    """Meanings by abbreviation, and abbreviations by meaning. Both are looked up by `key`."""
 
     meanings: dict[str, list[str]]
     by_meaning: dict[str, list[str]]

@@ -33,7 +33,7 @@ class Thesaurus:
 
 
 def key(name: str) -> str:
-    """The same for names that a keyword query does not tell apart."""
+    """A key that is the same for names which a keyword query does not tell apart."""
     return " ".join(fold(name).replace("-", " ").split())
 
 

@@ -13,7 +13,10 @@ from annotator.models import Form, Import, Question, User
 
 
 def store_dictionary(user: User | None, record: Import, dictionary: Dictionary, problems: Problems) -> None:
-    """Within the import's transaction. What undoing needs goes into `record.replaced`."""
+    """Make or revise forms, within the import's transaction.
+
+    What undoing needs goes into `record.replaced`.
+    """
     plan = plan_dictionary(record.project, dictionary)
     made = record.replaced.setdefault("forms", [])
     for problem in plan.problems:
@@ -47,7 +50,7 @@ def _add(user: User | None, record: Import, form: Form, steps: list[Step], above
 
 
 def _revise(user: User | None, record: Import, step: Step) -> list[str]:
-    """Each part by itself, so that a wording which answers have fixed does not hold back a new choice."""
+    """Change a question part by part, so that a wording which answers have fixed holds back no new choice."""
     question, before, made, remarks = step.question, dict[str, Any](), [], []
     for part in (part for part in PARTS if part in step.changes):
         names = ("kind", part) if part == "options" else (part,)

@@ -48,7 +48,7 @@ def plan_dictionary(project: Project, dictionary: Dictionary) -> Plan:
 
 
 def parts_of(source: Field) -> dict[str, Any]:
-    """As `add_questions` takes them."""
+    """A dictionary field as the arguments that `add_questions` takes."""
     parts = {name: getattr(source, name) for name in PARTS if name != "options"}
     return parts | {"kind": source.answer_type.name, "options": source.answer_type.options}
 
@@ -134,7 +134,7 @@ class _Planner:
         return ""
 
     def _changes(self, question: Question, source: Field) -> dict[str, Any]:
-        """Only what the dictionary itself has changed, so that what was edited here stays."""
+        """The parts that the dictionary itself has changed, so that what was edited here stays."""
         if question.retired_at:
             self._say(source.variable, "The question has been removed here, and is not asked again.")
             return {}
@@ -163,7 +163,7 @@ def _check(form: Form, steps: list[Step]) -> None:
 
 
 def _as_last_imported(question: Question) -> dict[str, Any] | None:
-    """None for a question that was built here."""
+    """The question's parts as the last dictionary gave them; None for a question that was built here."""
     try:
         return parts_of(read_field(0, dict.fromkeys(COLUMNS, "") | question.dictionary_row, []))
     except BadRow:

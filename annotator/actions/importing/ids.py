@@ -42,7 +42,7 @@ class Spellings:
         return next(iter(candidates), key)
 
     def _alike(self, key: str) -> set[str]:
-        """Empty for an id that the project has exactly."""
+        """The project's other spellings of an id; empty for an id that the project has exactly."""
         known = self._by_plain_id.get(plain_id(key), set())
         if key in known or self.is_erased(key):
             return set()

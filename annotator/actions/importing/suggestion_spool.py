@@ -96,7 +96,7 @@ class Spool:
         self._database.execute("INSERT INTO documents VALUES (?, ?)", (named.number, document))
 
     def merged(self) -> Iterator[Suggested]:
-        """Those of the subjects that were matched, by form and then by record."""
+        """The suggestions for the subjects that were matched, by form and then by record."""
         rows = self._database.execute(
             "SELECT document, variable, content FROM rows JOIN documents USING (subject) "
             "ORDER BY form, document, variable, rows.rowid"

@@ -57,7 +57,7 @@ def store_suggestions(run: jobs.Run, record: Import, items: Iterable[object], op
 
 
 def discard_sources(sources: Iterable[AnswerSource]) -> None:
-    """In short transactions, since one may have a million rows."""
+    """Delete the sources in short transactions, since one may have a million rows."""
     for source in sources:
         while ids := list(source.answers.values_list("pk", flat=True)[:BATCH]):
             ProposedAnswer.objects.filter(pk__in=ids).delete()
@@ -160,7 +160,7 @@ class _Writer:
 
 @transaction.atomic
 def _publish(run: jobs.Run, record: Import, source: AnswerSource, *, is_named: bool) -> None:
-    """It takes the place of the source of that name, unless one has the very same rows."""
+    """Make the source visible in place of the one of that name, unless one has the very same rows."""
     project = record.project
     lock(project)
     run.confirm()

@@ -81,7 +81,7 @@ def start_import(user: User, upload: Upload, options: notes.Options, question: Q
 def start_import_of_suggestions(
     user: User, project: Project, *, name: str, suggestions: Sequence[Mapping[str, Any]]
 ) -> Job:
-    """They are read as a file's are, so a problem's line is its place in the list."""
+    """Import a list of suggestions as if it were a file, so a problem's line is its place in the list."""
     lines = io.BytesIO("".join(f"{json.dumps(each)}\n" for each in suggestions).encode())
     upload = store_upload(user, project, name="suggestions.jsonl", file=lines)
     unit: Any = project.unit

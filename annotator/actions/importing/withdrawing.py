@@ -110,7 +110,7 @@ def set_withdrawn(ids: Sequence[int], *, withdrawn: bool) -> None:
 
 
 def _notes_named(project: Project, names: list[tuple[str, str]]) -> dict[tuple[str, str], Note]:
-    """By patient and id."""
+    """The notes with these names, by patient and id."""
     keys = {key for _, key in names}
     notes = Note.objects.filter(
         Q(key__in=keys) | Q(alias__in=keys),

@@ -25,7 +25,7 @@ def check_question_is_clear(job: Job) -> None:
 
 
 def question_named(project: Project, name: str) -> Question | None:
-    """By its wording, which several questions of a form may share, or else by its variable."""
+    """Find a question by its wording, which several questions may share, or else by its variable."""
     questions, words = list(project.questions.all()), name.casefold().split()
     found = [each for each in questions if each.text.casefold().split() == words]
     found = found or [each for each in questions if [each.variable] == words]
@@ -49,7 +49,7 @@ def question_for_labels(job: Job, *, coded: bool) -> Question:
 
 
 def store_labels(question: Question, facts: Mapping[int, Facts]) -> dict[int, bool | None]:
-    """They become the weak labels, unless the admin has chosen another source. Returns those replaced.
+    """Store the labels, as weak labels unless the admin chose another source. Returns those replaced.
 
     One positive note makes a record positive, so "no" replaces "yes" only where it is said of every note.
     """

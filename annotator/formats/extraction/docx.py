@@ -183,7 +183,7 @@ class _Document:
         return next(map(self._xml, paths), Element(kind))
 
     def _xml(self, path: str) -> Element:
-        """Without namespaces, which differ between Word's strict and usual formats."""
+        """The part's XML without namespaces, which differ between Word's strict and usual formats."""
         root = fromstring(self._read(path))
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]

@@ -21,7 +21,7 @@ class Styles:
         return is_on(next(self._properties(run, "rPr/rStyle", f"rPr/{name}"), None))
 
     def list_marker(self, paragraph: Element) -> str:
-        """Such as "2. ". Asked of each paragraph in turn, since it counts them."""
+        """A paragraph's marker, such as "2. ". Call it for each paragraph in turn, since it counts them."""
         name, level = (
             next((each.get("val") for each in self._properties(paragraph, "pPr/pStyle", path)), None)
             for path in ("pPr/numPr/numId", "pPr/numPr/ilvl")

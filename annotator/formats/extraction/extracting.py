@@ -52,7 +52,7 @@ def extract(content: bytes, progress: Callable[[float], None] = lambda share: No
 
 
 def rtf_text(source: str) -> str:
-    """For RTF that has been decoded already. Raises BadRow."""
+    """The text of RTF that has been decoded already. Raises BadRow."""
     return "".join(page.text or "" for page in _pages(RTF, source, lambda share: None))
 
 

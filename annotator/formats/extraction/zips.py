@@ -11,7 +11,10 @@ from annotator.formats.extraction import child
 
 
 def count_files(archive: IO[bytes]) -> int | None:
-    """None if there are too many to count, and 0 if the zip is damaged. It must be a file on disk."""
+    """The number of files in a zip: None if there are too many to count, and 0 if the zip is damaged.
+
+    It must be a file on disk.
+    """
     try:
         counting = subprocess.run(
             child.command(_count), stdin=archive, capture_output=True, timeout=limits.EXTRACTION_SECONDS

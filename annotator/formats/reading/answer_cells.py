@@ -142,7 +142,7 @@ class AnswerReader:
         raise Refusal(f"The value is none of the choices: {choices[:200]}.")
 
     def _code(self, name: str, text: str, spelling: str | None) -> str:
-        """Empty if the text names no choice."""
+        """The code of the choice that the text names; empty if it names none."""
         choices = self._columns.variables[name].answer_type.categories
         wanted = {_plain(text), _POINT_ZERO.sub("", _plain(text))}
         by_code = [choice.code for choice in choices if choice.code.casefold() in wanted]

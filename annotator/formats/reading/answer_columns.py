@@ -109,7 +109,7 @@ def find_answer_columns(
 
 
 def holds_answers(found: AnswerColumns, header: Sequence[str], options: Options) -> bool | None:
-    """None where the user has to say."""
+    """Whether the table holds answers; None where the user has to say."""
     if not found.parts or options.answers == "columns":
         return False
     if found.is_own_export or found.completion or any(part.is_box for part in found.parts.values()):

@@ -37,7 +37,7 @@ def header_of(start: str, options: Options) -> list[str]:
 
 
 def is_table(start: str, options: Options) -> bool:
-    """As against a note, which may hold a few lines with separators."""
+    """Whether this is a table rather than a note, which may hold a few lines with separators."""
     for lines in _readings(start):
         for place, header in enumerate(lines[:_TITLE_LINES]):
             width, below = len(header.cells), lines[place + 1 :]

@@ -36,7 +36,7 @@ _BRAT_SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.
 
 
 def detect(file: File, options: Options) -> Format | None:
-    """None for a file that only accompanies others."""
+    """The file's format; None for a file that only accompanies others."""
     name = file.path.lower().removesuffix(".gz")
     if name.endswith(".ann"):
         if file.folder and file.name[: -len("ann")] + "txt" in file.folder.files:

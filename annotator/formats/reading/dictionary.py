@@ -79,7 +79,7 @@ def read_dictionary(rows: Iterable[Row | Problem], file: str = "") -> Dictionary
 
 
 def without_condition(found: Field) -> Field:
-    """It is then asked where it may not apply, so it cannot be required."""
+    """The field without its condition. It is then asked where it may not apply, so it cannot be required."""
     return replace(found, condition="", required=False)
 
 

@@ -45,7 +45,7 @@ def is_readme(name: str) -> bool:
 
 
 def meaning_of_folders(file: File, options: Options, *, is_rich: bool = False) -> str | None:
-    """None where the user has to say."""
+    """What the folders stand for; None where the user has to say."""
     if options.folders or file.folder is None:
         return options.folders or "nothing"
     return (_rich_layout(file.folder, file) if is_rich else _layout(file.folder)).guess

@@ -55,7 +55,7 @@ def look_ahead(file: File) -> Iterator[Json]:
 
 
 def parsed(text: str) -> Any:
-    """None unless the text is JSON."""
+    """The text as JSON; None if it is not JSON."""
     try:
         return _DECODER.decode(text)
     except (ValueError, ArithmeticError, RecursionError):

@@ -79,7 +79,10 @@ def holds_suggestions(
     values: Callable[[str], list[str]],
     is_prose: Callable[[str], bool],
 ) -> bool | None:
-    """None where the user has to say. A table that was made for version 0.1 is read as it was."""
+    """Whether the table holds suggestions; None where the user has to say.
+
+    A table that was made for version 0.1 is read as it was.
+    """
     (variable, value, quote, confidence), columns = _by_name(header), choose_columns(header, options.columns)
     if options.suggestions == "columns":
         return False

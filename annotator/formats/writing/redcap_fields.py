@@ -60,7 +60,7 @@ class Field:
         )
 
     def cells(self, record: Record) -> Cells:
-        """Of a record that has a value. Raises Misfit."""
+        """The cells of a record that has a value. Raises Misfit."""
         raw = self.variable.kind.raw(record.results[self.variable.name].value)
         parts = raw if isinstance(raw, list) else [raw]
         if self._labels and not self._labels.keys() >= set(parts):
@@ -93,7 +93,7 @@ class Field:
 
 
 def imported_field(variable: Variable) -> Field | None:
-    """None for a question that was added here, or given another type."""
+    """The question's field in its dictionary; None if it was added here, or given another type."""
     kind = read_field(0, variable.dictionary_row, []).answer_type if variable.dictionary_row else None
     return (
         Field(variable, variable.dictionary_row, kind) if kind and kind.name == variable.kind.name else None

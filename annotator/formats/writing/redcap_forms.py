@@ -120,7 +120,10 @@ class _Records:
         return cells
 
     def _shown(self, form: Form) -> Iterator[Variable]:
-        """Without text such a column is absent, since an empty one could overwrite what REDCap has."""
+        """The form's variables that get a column.
+
+        Without text, free text has none: an empty one could overwrite what REDCap has.
+        """
         return (variable for variable in form.variables if variable.name not in self._hidden)
 
     def _cells(self, record: Record, variable: Variable) -> Cells:

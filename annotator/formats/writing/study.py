@@ -20,7 +20,7 @@ class Version(NamedTuple):
 
 
 class Try(NamedTuple):
-    """One that an audit has certified, so that some answers are left to its source."""
+    """A delegation that an audit has certified, so that some answers are left to its source."""
 
     number: int
     source: str  # "rule", "model" or "outside"
@@ -91,7 +91,7 @@ class Record(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """One person's, whether or not it still counts."""
+    """One person's answer, whether or not it still counts."""
 
     record_id: str
     variable: str

@@ -50,7 +50,7 @@ class Column:
 
 
 def write_wide(study: Study) -> Iterator[bytes]:
-    """It has no byte-order mark, which some programs take for part of the first column's name."""
+    """The file has no byte-order mark, which some programs take for part of the first column's name."""
     columns = columns_of(study)
     yield csv_line(column.name for column in columns)
     for record in study.records(study.forms):
@@ -129,7 +129,7 @@ def _variable_columns(form: Form, variable: Variable, text: bool) -> Iterator[Co
 
 
 def _automatic_columns(form: Form) -> Iterator[Column]:
-    """They come last, so that no other column moves when an audit certifies a set."""
+    """These columns come last, so that no other column moves when an audit certifies a set."""
     if any(variable.tries and variable.exclusions for variable in form.variables):
         yield Column(
             f"{form.name}__excluded_by",

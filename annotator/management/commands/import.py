@@ -27,7 +27,7 @@ from annotator.models import ImportProblem, Job, Project, Question
 
 PROBLEMS_SHOWN = 20
 # After the notes, whose columns a condition may name, come the forms, and then tables, which need both.
-_TURNS: dict[type, int] = {
+_IMPORT_ORDER: dict[type, int] = {
     notes.Dictionary: 1,
     notes.RecordRow: 2,
     notes.Retraction: 2,
@@ -71,7 +71,7 @@ class Command(PlainCommand):
         columns = {f: given[f"{f}_column"] for f in notes.FIELDS if given[f"{f}_column"] is not None}
         options = notes.Options(columns, unit=unit, **{each.name: given[each.name] for each in notes.CHOICES})
         firsts = self._first_rows(files, options, variables_of(found) if found else [])
-        files = sorted(files, key=lambda path: _TURNS.get(type(firsts[path]), 0))
+        files = sorted(files, key=lambda path: _IMPORT_ORDER.get(type(firsts[path]), 0))
         target = found or create_project(None, name=project, unit=unit)
         system = given["code_system"]
         question = question or (UNNAMED_CODING if system not in (None, "none") else None)
@@ -161,6 +161,6 @@ def _with_flags(message: str) -> str:
 
 
 def _is_coded_report(row: notes.NoteRow) -> bool:
-    """As against a patient's note with billing codes."""
+    """Whether the row is a coded report, rather than a patient's note with billing codes."""
     has_evidence = any(code for spans in row.passes.values() for *_, code in spans)
     return row.label is None and bool(row.codes) and (has_evidence or bool(row.sections) or not row.date)

@@ -57,7 +57,7 @@ class Command(PlainCommand):
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Before anything slow, so that a taken port is reported at once."""
+    """Open the port before anything slow, so that a taken one is reported at once."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:

@@ -31,7 +31,10 @@ def unread_in_audit(delegation: Delegation) -> QuerySet[DelegatedAnswer]:
 
 
 def results_of(delegation: Delegation) -> list[Json]:
-    """Once the audit is read. Where people's answers did not lead to the question, the source was wrong."""
+    """Each group's result, once the audit is read.
+
+    Where people's answers did not lead to the question, the source was wrong.
+    """
     kind, sizes = (
         delegation.question.answer_type,
         dict(delegation.answers.values_list("group").annotate(Count("pk"))),

@@ -16,7 +16,10 @@ class Automatic(NamedTuple):
 
 
 def automatic_answers(entry_ids: Sequence[int]) -> dict[int, dict[int, Automatic]]:
-    """By entry, then by question. A record in a sample or an audit has none, so that it is read blind."""
+    """The automatic answers, by entry and then by question.
+
+    A record in a sample or an audit has none, so that it is read blind.
+    """
     certified = DelegatedAnswer.objects.filter(
         case__entry__in=entry_ids,
         delegation__state=Delegation.State.CERTIFIED,

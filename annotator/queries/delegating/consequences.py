@@ -20,7 +20,7 @@ class _Case(NamedTuple):
 
 
 class Decided(NamedTuple):
-    """One record's. The values are the variables of the automatic answers that decided it."""
+    """What automatic answers decided for one record. The values are the variables of those answers."""
 
     not_asked: dict[str, set[str]]  # By variable.
     excluded: dict[str, set[str]]  # By the form's name.
@@ -34,7 +34,7 @@ class Consequences:
         self._questions = list(questions.order_by("form", "position")) if self.delegated else []
         self._names = {each.variable: names_in([each.form, each]) for each in self._questions}
         self.deciders: dict[str, set[str]] = {}
-        """By variable, those whose automatic answers can keep it from being asked."""
+        """For each variable, the variables whose automatic answers can keep it from being asked."""
         excluding = defaultdict[int, set[str]](set)
         for question in self._questions:
             named = self._names[question.variable]
@@ -45,7 +45,7 @@ class Consequences:
                 excluding[question.form_id] |= found | ({question.variable} & self.delegated)
 
     def of(self, document_ids: Sequence[int]) -> dict[int, Decided]:
-        """Empty where no automatic answer can decide anything."""
+        """What automatic answers decided, by document; empty where they can decide nothing."""
         excluding = {each.variable for each in self._questions if each.exclusions}
         if not self.deciders and excluding.isdisjoint(self.delegated):
             return {}

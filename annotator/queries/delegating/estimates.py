@@ -52,7 +52,7 @@ class _Group:
 
 
 def estimates_of(question: Question) -> Estimates | None:
-    """None unless some of its answers are automatic."""
+    """The question's corrected estimates; None unless some of its answers are automatic."""
     if not (groups := _groups(question)):
         return None
     kind, known = question.answer_type, _tally(question.cases.filter(status=Status.FINAL))
@@ -87,7 +87,7 @@ def _tally(cases: QuerySet) -> Tally:
 
 
 def _bars(kind: AnswerType, tally: Tally) -> dict[str, summaries.Group]:
-    """Each choice, or the commonest codes."""
+    """The groups to estimate a share for: each choice, or the commonest codes."""
     if not (kind.categories or kind.is_list):
         return {}
     bars = summaries.summarise(kind, _with_value(tally)).bars[: None if kind.categories else MOST_SHARES]
@@ -107,7 +107,10 @@ def _share(key: str, bar: summaries.Group, known: Tally, groups: Sequence[_Group
 
 
 def _mean(kind: AnswerType, known: Tally, groups: Sequence[_Group]) -> Estimate | None:
-    """Of the records that have a value. An audited one that turned out to have none shows no error in it."""
+    """The mean over the records that have a value.
+
+    An audited one that turned out to have none shows no error in it.
+    """
     valued = [
         _Group(left, [pair for pair in group.audited if None not in pair])
         for group in groups
@@ -126,7 +129,7 @@ def _with_value(tally: Tally) -> list[tuple[Value, int]]:
 
 
 def _numbers(tally: Tally, number: Callable[[Value], float]) -> list[float]:
-    """One for each record."""
+    """A number for each record in the tally."""
     distinct: Floats = np.array([number(value) for value, _ in tally], float)
     return np.repeat(distinct, np.array([records for _, records in tally], int)).tolist()
 

@@ -37,7 +37,7 @@ class OfferedGroup:
 
 @dataclass(frozen=True)
 class Offer:
-    """Without groups, nothing of this source's is worth an audit."""
+    """What could be left to one source. Without groups, none of its answers is worth an audit."""
 
     question: Question
     source: Source
@@ -114,7 +114,7 @@ class _Others(NamedTuple):
 
 
 class _Planner:
-    """Of one question's offers."""
+    """Plans one question's offers."""
 
     def __init__(self, question: Question, sources: Sequence[Source], error: float, recall: int) -> None:
         frame = set(frame_of(question).values_list("entry", flat=True))

@@ -9,7 +9,10 @@ from annotator.models import Case, Delegation, Status
 
 
 def certified_tries(question_ids: Iterable[int]) -> dict[int, dict[int, Try]]:
-    """By question, then by id. A try's number counts all of its question's tries."""
+    """The certified delegations, by question and then by id.
+
+    A try's number counts all of its question's tries.
+    """
     found: dict[int, dict[int, Try]] = {pk: {} for pk in question_ids}
     numbers = Counter[int]()
     for each in Delegation.objects.filter(question__in=list(found)):
@@ -21,7 +24,10 @@ def certified_tries(question_ids: Iterable[int]) -> dict[int, dict[int, Try]]:
 
 
 def automatic_answer(case: Case, tries: dict[int, Try]) -> dict[str, Any] | None:
-    """As the API and JSON Lines give it. `tries` are those of the case's question."""
+    """A case's automatic answer as the API and JSON Lines give it.
+
+    `tries` are those of the case's question.
+    """
     left_to = tries.get(case.delegation_id or 0) if case.status == Status.AUTOMATIC else None
     return (
         {"value": case.automatic_value, "source": left_to.source, "try": left_to.number} if left_to else None

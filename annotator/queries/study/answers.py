@@ -75,7 +75,7 @@ class Answers:
         return pace_of(readings, left=self._readings_left())
 
     def trial(self) -> Trial | None:
-        """By each record's first reviewer."""
+        """The trial of highlights, by each record's first reviewer."""
         firsts = [(rows[0], rows) for rows in self._by_case.values() if rows[0]["share"]]
         return trial(
             [
@@ -101,7 +101,10 @@ class Answers:
 
 
 def countable(question: Question) -> QuerySet[Case]:
-    """That a reviewer was asked a question can give away their blind answer to an earlier one."""
+    """The cases to count.
+
+    That a reviewer was asked a question can give away a blind answer to an earlier one.
+    """
     reveals_answers = not (question.form.only_question or question.is_asked_of_all)
     return question.cases.exclude(status__in=WAITING) if reveals_answers else question.cases.all()
 

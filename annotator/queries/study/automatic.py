@@ -20,7 +20,7 @@ class Automatic:
 
 
 def automatic_figures(questions: Sequence[Question]) -> dict[int, Automatic]:
-    """By question, for those that have had a try."""
+    """The figures of each question that has had a try."""
     tried = set(Delegation.objects.filter(question__in=questions).values_list("question", flat=True))
     return {
         each.pk: Automatic(delegations_of(each), estimates_of(each)) for each in questions if each.pk in tried

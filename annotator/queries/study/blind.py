@@ -32,7 +32,10 @@ class Compared:
 
 
 class BlindReviews:
-    """Of the records that chance gave to several reviewers. Imported answers are not among them."""
+    """The reviews of the records that chance gave to several reviewers.
+
+    Imported answers are not among them.
+    """
 
     def __init__(self, form: Form, questions: Sequence[Question]) -> None:
         self._questions = questions
@@ -59,7 +62,7 @@ class BlindReviews:
         return {question.pk: self._compared(question, answers[question.pk]) for question in self._questions}
 
     def on_eligibility(self) -> Agreement | None:
-        """On each reviewer's own decision, as it stood when the record's last reading was finished."""
+        """Agreement on each reviewer's own decision, as it stood when the record's last reading ended."""
         excluding = [question for question in self._questions if question.exclusions]
         if not excluding:
             return None
@@ -89,7 +92,7 @@ class BlindReviews:
 
 
 def _decision(questions: Sequence[Question], own: Mapping[int, Given], unknown: Mapping[str, None]) -> str:
-    """Empty if the person answered no question that can exclude, of those still on their way."""
+    """One person's decision on eligibility; empty if they answered no question that can exclude."""
     branching, reasons = Branching(unknown), set()
     for question in questions:
         answer = own.get(question.pk)

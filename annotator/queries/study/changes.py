@@ -43,7 +43,7 @@ _Found = Iterator[tuple[datetime, Question | None, str]]
 
 
 def changes_since(began: datetime | None, form: Form, questions: Sequence[Question]) -> list[Change]:
-    """Oldest first. What happened more than once in a day is listed once."""
+    """The form's changes, oldest first. What happened more than once in a day is listed once."""
     if began is None:
         return []
     found = sorted(

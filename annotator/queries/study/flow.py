@@ -48,7 +48,7 @@ class Flow:
 
 
 def flow_of(question: Question) -> Flow:
-    """For a locked question, what later imports added or withdrew does not count."""
+    """The question's counts. For a locked question, what later imports added or withdrew does not count."""
     read = ~Q(status__in=UNANSWERED)
     finished = Assignment.objects.filter(case=OuterRef("pk"), finished_at__isnull=False)
     several = (

@@ -182,7 +182,7 @@ def _read(form: Form) -> QuerySet[Entry]:
 
 
 def _answered(form: Form) -> QuerySet[Entry]:
-    """Those read, and those with automatic answers alone."""
+    """The entries that were read, and those with automatic answers alone."""
     certified = Delegation.objects.filter(question__form=form, state=Delegation.State.CERTIFIED)
     left = Case.objects.filter(question__in=certified.values("question"), status=Status.AUTOMATIC)
     return form.entries.filter(_is_read() | Q(pk__in=left.values("entry")))

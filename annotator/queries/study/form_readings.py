@@ -59,7 +59,10 @@ class Readings:
         )
 
     def trial(self, question: Question) -> Trial | None:
-        """By each record's first reviewer, for whom a question that was not asked is no positive."""
+        """The trial of highlights, by each record's first reviewer.
+
+        A question that was not asked is no positive.
+        """
         settled = (row for row in self._rows if row["share"] and row["status"] not in WAITING)
         firsts = {row["entry"]: row for row in reversed(list(settled))}
         if not firsts:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
-from annotator.models import Case, Question, Sample, Status, Task
+from annotator.models import WAITING, Case, Form, Question, Sample, Status, Task
 from annotator.queries.queues import has_assignment
 
 CALLED_POSITIVE = 0.5
@@ -26,8 +26,12 @@ def can_be_sampled(question: Question) -> bool:
     return question.answer_type.is_screening and question.is_asked_of_all
 
 
+def has_unread_sample(form: Form) -> bool:
+    return Case.objects.filter(question__form=form, sample__isnull=False, status__in=WAITING).exists()
+
+
 def never_handed_out(question: Question) -> QuerySet[Case]:
-    """Those that an admin has sent are among them, so a sample speaks for every unread record."""
+    """The frame of a sample. It has the records that an admin sent, so it covers every unread record."""
     return question.cases.filter(entry__handed_at=None, sample=None, status=Status.UNREAD)
 
 

@@ -91,7 +91,7 @@ def stopping_of(question: Question, reading_order: list[int]) -> Stopping:
 
 
 def _offers(found: int, frame: int, target: float, *, attempt: int) -> list[Offer]:
-    """Each size once, with the most that it allows, and none too small to be drawn."""
+    """The audit sizes to offer: each once, with the most hits that it allows, and none too small to draw."""
     allowed_by_size = {}
     for allowed in ALLOWANCES:
         size = stopping.audit_size(found, frame, target, attempt=attempt, allowed=allowed)

@@ -18,7 +18,7 @@ class ReplacedSample:
 
 @dataclass(frozen=True)
 class Validation:
-    """Of the latest sample.
+    """The accuracy of the weak label and the model, by the latest validation sample.
 
     `waiting` records, in it or begun before it, have no final label yet. The figures say nothing of
     `later_records`, imported after the draw. `erased` records were drawn, and are in no figure.
@@ -92,7 +92,10 @@ def _without_sample(question: Question, cases: list[Any]) -> Validation:
 
 
 def _weak(cases: list[Any], drawn: list[Any]) -> Stratum:
-    """Once all the flagged records of a stratum are labelled, or all the others, they need no estimate."""
+    """A stratum of weak labels.
+
+    Once all the flagged records of a stratum are labelled, or all the others, they need no estimate.
+    """
     flagged, others = _by_weak_label(cases)
     outcomes = [
         (case["label"], bool(case["weak_label"]))

@@ -13,12 +13,12 @@ from modeling.highlighting.features import ABSENT, Features
 
 WORD, IN_SECTION, PAIR = range(3)
 FEW_REPORTS = 200
-"""Up to so many, a code or a feature that occurs once is worth learning."""
+"""Up to this many reports, a code or a feature that occurs once is worth learning."""
 MOST_FEATURES = 400
 PAIR_SCALE = 0.6
 """Pairs are many, so more of them fit by luck. A smaller value makes their weights cost more."""
 SVMS = (("l1", 0.4, 0.5), ("l2", 1.0, 1.0))
-"""Each one's penalty and cost, and the power of a feature's correlation with the code that scales it."""
+"""Each SVM's penalty and cost, and the power of a feature's correlation with the code that scales it."""
 
 
 def word_keys(words: Words) -> np.ndarray:

@@ -63,7 +63,10 @@ class Features(NamedTuple):
 
 
 def features_of(words: Words, templates: np.ndarray | None = None) -> Features:
-    """Under a stored tagger's templates, or else under all. A template's place among them salts its hash."""
+    """The words' features, under a stored tagger's templates or else all.
+
+    A template's index salts its hash.
+    """
     keys = _keys_by_template(words)
     templates = np.array(list(keys)) if templates is None else templates
     require_known(templates, keys)
@@ -97,7 +100,7 @@ def _keys_by_template(words: Words) -> dict[str, np.ndarray]:
 def fit(
     words: Words, features: Features, spans: np.ndarray, seed: int, heartbeat: Callable[[], None]
 ) -> Tagger:
-    """By AdaGrad, on the reports of `spans`: rows of report, code, first word and end."""
+    """Train by AdaGrad, on the reports of `spans`: rows of report, code, first word and end."""
     states = np.full(len(words.stem), OUTSIDE)
     for _, _, first, end in spans:
         states[first:end] = INSIDE

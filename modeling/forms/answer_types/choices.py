@@ -55,7 +55,7 @@ class _FromChoices(AnswerType, frozen=True):
         return code
 
     def _named(self, text: str) -> str:
-        """By its code, also as a spreadsheet respells a number, or else by its label."""
+        """The choice with that code, also as a spreadsheet respells a number, or else with that label."""
         wanted = _folded(text)
         by_code = [c.code for c in self.choices if wanted in (c.code.casefold(), f"{c.code}.0")]
         by_label = [c.code for c in self.choices if _folded(c.label) == wanted]
@@ -119,7 +119,7 @@ class SeveralChoices(_FromChoices, frozen=True):
 
 
 def _column_suffix(code: str) -> str:
-    """As REDCap names a check box's column."""
+    """A choice's code as REDCap spells it in a check box's column name."""
     return re.sub(r"[-.]", "_", code.lower())
 
 

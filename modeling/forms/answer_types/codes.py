@@ -83,7 +83,7 @@ class Codes(AnswerType, frozen=True):
         return systems.search(self.descriptions, text, inclusion_terms=terms)
 
     def among(self, codes: Iterable[str]) -> list[str]:
-        """Those that the list has, in its spelling and in order."""
+        """The given codes that the list has, in its spelling and in order."""
         return sorted({code for typed in codes if (code := self.spelling(typed))})
 
     @cached_property

@@ -81,7 +81,7 @@ class AnswerType(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=T
         return values[0] if all(self.agree(a, b) for a in values for b in values) else None
 
     def vote(self, values: Sequence[Value]) -> Value | None:
-        """The same, where three people answered and the type `has_majority`."""
+        """The final value, where three people answered and the type `has_majority`."""
         return self.settle(values)
 
     def agree(self, first: Value, second: Value) -> bool:

@@ -13,7 +13,7 @@ from modeling.text.vocabulary import Vocabulary
 
 # Evidence is in standard deviations of a training word's. These were tuned in those units.
 _CUT_COSTS = np.array([40.0, 8.0, 4.0])
-"""Of starting or ending a passage within a sentence, between sentences and between paragraphs."""
+"""The costs of starting or ending a passage within a sentence, between sentences and between paragraphs."""
 _PART_OF_PEAK = 0.28
 _LEAST_EVIDENCE = 0.1
 _SHORT_PASSAGE_PADDING = 10

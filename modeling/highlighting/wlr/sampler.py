@@ -15,7 +15,7 @@ from modeling.highlighting.wlr.labels import Counts, Records
 from modeling.highlighting.wlr.regression import draw_phi
 
 SHARDS = 16
-"""Each has its own generator, and their number is fixed, so threads do not change a seed's result."""
+"""Each shard has its own generator. Their number is fixed, so threads do not change a seed's result."""
 
 # Keeps products of affinities within float32 when a Gamma with a small shape draws almost zero.
 _SMALLEST = 1e-12

@@ -27,7 +27,7 @@ Folds = frozenset[int]
 
 
 class _Fit(NamedTuple):
-    """From the answered records in `used`. `signals` is all of them × outcomes × (ridge, triggers)."""
+    """A fit to the answered records in `used`. `signals` is all of them × outcomes × (ridge, triggers)."""
 
     used: np.ndarray
     duals: np.ndarray

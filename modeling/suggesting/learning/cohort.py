@@ -30,7 +30,7 @@ class Rows(NamedTuple):
         return cls(csr_array(matrix.sum(0)[None]), names)
 
     def under(self, names: np.ndarray) -> csr_array:
-        """With these columns instead."""
+        """The matrix with these columns in place of its own."""
         cells = self.matrix.tocoo()
         columns, known = find_columns(self.names[cells.col], names)
         places = cells.row[known], columns.astype(np.int32)
@@ -43,7 +43,7 @@ def stacked(batches: Sequence[Rows], names: np.ndarray) -> csr_array:
 
 
 def is_widespread(rows: csr_array, patients: np.ndarray) -> np.ndarray:
-    """By feature: whether the rows of enough patients have it. `patients` has a number for each row."""
+    """Whether the rows of enough patients have each feature. `patients` has a number for each row."""
     cells = rows.tocoo()
     pairs = np.unique(patients[cells.row].astype(np.int64) * rows.shape[1] + cells.col)
     return np.bincount(pairs % rows.shape[1], minlength=rows.shape[1]) >= FEWEST_PATIENTS
@@ -97,7 +97,7 @@ class Cohort:
         return self._importance[:, None] * (self.counts[rows].T @ duals)
 
     def table(self, weights: np.ndarray) -> Table | None:
-        """Of the features that add most to the records' scores."""
+        """A table of the features that add most to the records' scores."""
         effects = np.abs(weights).max(1, initial=0) * np.sqrt(self._squares)
         kept = np.sort(np.argsort(-effects, kind="stable")[:_MOST_WEIGHTS])
         return top_weights(self.names[kept], weights[kept], _MOST_WEIGHTS, 1e-3)

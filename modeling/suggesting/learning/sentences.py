@@ -37,7 +37,7 @@ class LabelledSentences(NamedTuple):
         return type(self)(*(column[np.flatnonzero(chosen)] for column in self))
 
     def often(self, verdict: Verdict) -> np.ndarray:
-        """By feature: whether sentences with it got the verdict in several patients' records."""
+        """For each feature, whether sentences with it got the verdict in several patients' records."""
         given = self.where(self.verdicts == verdict)
         return is_widespread(given.rows, given.patients)
 

@@ -14,10 +14,10 @@ from modeling.highlighting.compiled import kernel
 
 LEVELS = np.array([0, 1.2, 2.5, 4, -1.2, -2.5])
 PRIOR_LOG_ODDS = -7.0
-"""Of each level against 0."""
+"""The prior log-odds of each level against 0."""
 
 MOST_TRIGGERS, LEAST_WEIGHT = 1000, 0.02
-"""Of those that a model keeps."""
+"""The most triggers that a model keeps, and the least weight of one."""
 
 _CANDIDATES = 200
 _SWEEPS, _BURN_IN = 40, 8
@@ -98,7 +98,7 @@ def posterior_means(
 
 @kernel
 def _log_likelihood(rows: np.ndarray, labels: np.ndarray, odds: np.ndarray, change: float) -> float:
-    """Of those examples with `change` added to their log-odds, up to a constant."""
+    """The log-likelihood of those examples with `change` added to their log-odds, up to a constant."""
     total, product, factor = 0.0, 1.0, math.exp(change)
     for i in rows:
         total += labels[i] * change

@@ -39,14 +39,14 @@ class CountedSnippet:
         return words[len(words) - words[::-1].index(NUMBER) :] if NUMBER in words else words
 
     def is_identifier(self, place: int) -> bool:
-        """As both numbers are in "levels 3 and 4"."""
+        """Whether a number names something, as both do in "levels 3 and 4"."""
         label = self.label(place)
         return has_any(
             self.snippet.before(place, 3) if label in (["and"], [","]) else label[-1:], lexicon.LABELS
         )
 
     def opens_noun_phrase(self, place: int) -> bool:
-        """As in "two grade 3 ulcers"."""
+        """Whether a number opens the noun's phrase, as in "two grade 3 ulcers"."""
         noun = next((each for each in self.nouns if each > place), place)
         return 0 < noun - place <= _LONGEST_NOUN_PHRASE and all(
             word not in _ENDS_A_NOUN_PHRASE or (word == NUMBER and self.is_identifier(at))
@@ -54,7 +54,7 @@ class CountedSnippet:
         )
 
     def follows_noun(self, place: int) -> bool:
-        """As in "samples: 12" or "samples (12)", but not in "3 children, 7 grandchildren"."""
+        """Whether a number follows the noun, as in "samples: 12" but not in "3 children, 7 grandchildren"."""
         gaps = [self.snippet.stems[noun + 1 : place] for noun in self.nouns if 1 < place - noun <= 3]
         counts_another = "".join(self.snippet.after(place, 1)).isalpha()
         return any(
@@ -62,14 +62,14 @@ class CountedSnippet:
         )
 
     def is_denied(self) -> bool:
-        """Before a number, "No" is short for "number"."""
+        """Whether the sentence has a denial. Before a number, "No" is short for "number"."""
         pairs = pairwise([*self.snippet.stems, ""])
         return any(
             word in lexicon.DENIALS and (word, following) != ("no", NUMBER) for word, following in pairs
         )
 
     def _is_field(self, place: int) -> bool:
-        """As in "Number examined: 12"."""
+        """Whether a number is a field's value, as in "Number examined: 12"."""
         label = self.label(place)
         if not has_any(label, _VERBS | lexicon.COUNT_WORDS) or label[-1] not in _ENDS_A_LABEL:
             return False

@@ -150,7 +150,7 @@ def _anchor_features(mention: Mention, snippet: Snippet, hit: Hit, *, is_bound: 
 
 
 def _offsets_around(record: ParsedRecord, anchor: Anchor | None) -> dict[int, list[int]]:
-    """In the anchor's first passage, and in what may give its date: the sentences above, and date labels."""
+    """Offsets in the anchor's first passage, in the sentences above it, and at date labels."""
     if not anchor or not anchor.passages:
         return {}
     passage = anchor.passages[0]

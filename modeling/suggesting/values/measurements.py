@@ -129,7 +129,7 @@ class MeasurementExtractor:
                 yield Mention(value, snippet, place, features)
 
     def _value(self, quantity: Quantity) -> float | None:
-        """In the question's unit, or None if it measures something else."""
+        """A quantity's value in the question's unit, or None if it measures something else."""
         value, unit = quantity.value, quantity.unit
         if self._dimension == "temperature" and not unit:
             unit = "°f" if value > _WARMEST_CELSIUS else "°c"

@@ -14,7 +14,10 @@ from modeling.suggesting.values.topic import ESSENTIAL, Hit, Topic
 from modeling.text.words import Span
 
 Features = dict[str, float]
-"""By name. A name with "=" in it holds a word of the note, unless the prior gives it a weight."""
+"""Feature values by name.
+
+A name with "=" in it holds a word of the note, unless the prior gives it a weight.
+"""
 
 _WINDOW = 6
 
@@ -97,7 +100,7 @@ def topic_features(
 
 
 def context_features(snippet: Snippet, place: int, form: str) -> Features:
-    """Its tags and the words around it, which have no weight until people's answers give them one."""
+    """A value's tags and the words around it, which have no weight until people's answers give them one."""
     before, after = snippet.before(place, _WINDOW), snippet.after(place, _WINDOW)
     section = snippet.section[1]
     names = [*snippet.tags(place), f"form={form}", f"section={section}", f"{form} in section={section}"]

@@ -52,7 +52,7 @@ class ValueModel:
 
     @cached_property
     def _extractor(self) -> Extractor:
-        """Made on first use, since it opens the terminologies."""
+        """The extractor is made on first use, since it opens the terminologies."""
         if isinstance(self._type, Date):
             return DateExtractor(self._asked, self._type, self._wording, self._learned.cues)
         extractor = CountExtractor if self._wording.counted else MeasurementExtractor
@@ -68,7 +68,7 @@ class ValueModel:
         return self.prior | {name: self.prior.get(name, 0) + change for name, change in changes.items()}
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
-        """They do not depend on the learned weights, so learning finds them once."""
+        """The record's mentions. They do not depend on the learned weights, so learning finds them once."""
         found = self._extractor.mentions(record, anchor)
         if self.summed:
             return totals.with_totals(found, self.prior)
@@ -97,7 +97,7 @@ class ValueModel:
         return Suggestion(candidates[0].value, candidates[0].probability, candidates, conflict=conflict)
 
     def _anchor(self, earlier: Mapping[str, Suggestion]) -> Anchor | None:
-        """Without a condition, "that" is the question just above."""
+        """The answer that this one follows. Without a condition, "that" is the question just above."""
         names = self._asked.depends_on or list(earlier)[::-1] * self._wording.refers_back
         parent = earlier.get(names[0]) if names else None
         if not parent or not parent.candidates or parent.value is False:

@@ -35,7 +35,10 @@ def logit(chance: float) -> float:
 
 
 def outcomes(mentions: Sequence[Mention], scores: Sequence[float], *, summed: bool) -> list[Outcome]:
-    """Likeliest first. Unless they are `summed`, the mentions are in the order in which they are wanted."""
+    """The possible answers, likeliest first.
+
+    Unless they are `summed`, the mentions are in the order in which they are wanted.
+    """
     odds: dict[float | str, float] = defaultdict(float)
     evidence: dict[float | str, list[tuple[float, list[Mention]]]] = defaultdict(list)
     combined = []
@@ -95,7 +98,7 @@ def _sums(mentions: list[tuple[Mention, float]]) -> list[Outcome]:
 
 
 def _listed(addends: tuple | None) -> list[Mention]:
-    """In reading order. Zeros are listed only for a sum of 0, and the surest first."""
+    """The addends in reading order. Zeros are listed only for a sum of 0, and the surest first."""
     chances = {}
     while addends:
         mention, chance, addends = addends

@@ -77,7 +77,10 @@ class Snippet:
         return Passage(self.number, start, end, self.tags(place))
 
     def closeness(self, hit: Hit, place: int, *, either_side: bool = True) -> float:
-        """From the hit's strength, for a neighbour, towards 0. A name usually comes before its value."""
+        """The hit's strength, decaying with its distance from the place.
+
+        A name usually precedes its value.
+        """
         if hit.last <= place:
             distance = self._offsets[place] - self._offsets[hit.last]
         else:
@@ -114,7 +117,7 @@ class SnippetFinder:
     def snippets(
         self, record: ParsedRecord, also: Mapping[int, Iterable[int]], *, below: int
     ) -> Iterator[Snippet]:
-        """Those that name the topic, with so many `below`, and those at offsets in `also`, with the next."""
+        """The sentences that name the topic, with so many `below`, and those at `also`, with the next."""
         keywords: dict[int, list[Span]] = defaultdict(list)
         for each in self._queries:
             for hit in each.search([note.text for note in record.notes]).hits:

@@ -36,7 +36,7 @@ def american(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """The same for British and American spellings of a folded word."""
+    """A folded word's stem, which is the same for British and American spellings."""
     # A stemmer must not be shared by threads, and is cheap to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(american(word))) if len(word) > 3 else word
 
@@ -98,7 +98,7 @@ class TokenizedNote:
 
     @cached_property
     def stems(self) -> tuple[str, ...]:
-        """One for each distinct word."""
+        """The stem of each distinct word."""
         return tuple(map(stem, self._words))
 
     @cached_property

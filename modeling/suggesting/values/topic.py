@@ -94,7 +94,10 @@ class Topic:
         return found
 
     def _may_mean(self, initials: str, covered: frozenset[str]) -> bool:
-        """As the terminologies say. Failing them, one letter before the initials makes another term: FEF."""
+        """Whether the initials can mean the words, by the terminologies.
+
+        Failing them, one letter before the initials makes another term: FEF.
+        """
         if known := meanings(initials):
             return any(len(covered.intersection(map(stem, WORD.findall(fold(each))))) > 1 for each in known)
         return initials in self._initials or initials[_LONGEST_PREFIX:] in self._initials
@@ -111,7 +114,7 @@ class Topic:
         return any(self.weights[word] > _OPTIONAL for word in words)
 
     def _phrases(self, words: list[str]) -> Iterator[list[str]]:
-        """Those of the wording that begin and end with a word of the subject."""
+        """The wording's phrases that begin and end with a word of the subject."""
         places = [index for index, word in enumerate(words) if stem(word) in self.weights]
         for first in places:
             yield from (words[first : last + 1] for last in places if 0 <= last - first < _LONGEST_PHRASE)

@@ -129,7 +129,7 @@ def _mark_repeats(mentions: list[Mention], likely: set[Mention]) -> None:
 
 
 def _mark_breakdowns(ratios: list[Mention], addends: set[Mention]) -> None:
-    """As in "3 of 8 (1/5 left, 2/3 right)"."""
+    """Mark the ratios that break another down, as in "3 of 8 (1/5 left, 2/3 right)"."""
     for index, mention in enumerate(ratios):
         if mention not in addends:
             continue
