@@ -42,11 +42,11 @@ def variables_of(project: Project) -> list[Variable]:
 
 
 def store_answers(
-    record: Import, rows: Mapping[int, list[Answers]], problems: Problems, confirm: Callable[[], None]
+    import_: Import, rows: Mapping[int, list[Answers]], problems: Problems, confirm: Callable[[], None]
 ) -> None:
     """`rows` are by document. Forms go in order, since one's answers may decide what a later one asks."""
     answered = {name for each in rows.values() for row in each for name in row.given}
-    for form in record.project.forms.all():
+    for form in import_.project.forms.all():
         questions = list(form.questions.all())
         if answered.isdisjoint(question.variable for question in questions):
             continue
@@ -55,7 +55,7 @@ def store_answers(
         for first in range(0, len(documents), BATCH):
             new = list(importer.new_answers({pk: rows[pk] for pk in documents[first : first + BATCH]}))
             insert_answers(questions, new)
-            record.answers_added += len(new)
+            import_.answers_added += len(new)
             settle(form, sorted({answer.document for answer in new}))
             problems.store()
             confirm()

@@ -64,13 +64,13 @@ def import_rows(
 ) -> str:
     """Add the rows, then bring weak labels and highlights up to date."""
     # An earlier attempt may have stored the rows and died before the rest.
-    record = Import.objects.filter(job=run.job, complete=True).first()
-    record = record or _store(run, name, rows, options or Options(), same_ids)
-    only_adds = not record.notes_known + record.records_matched + record.notes_withdrawn
-    bring_up_to_date(run, **{"document__in": record.notes.values("document")} if only_adds else {})
+    import_ = Import.objects.filter(job=run.job, complete=True).first()
+    import_ = import_ or _store(run, name, rows, options or Options(), same_ids)
+    only_adds = not import_.notes_known + import_.records_matched + import_.notes_withdrawn
+    bring_up_to_date(run, **{"document__in": import_.notes.values("document")} if only_adds else {})
     # The caller now drops the upload, which a later attempt may be reading.
     run.confirm()
-    return describe(record)
+    return describe(import_)
 
 
 def bring_up_to_date(run: jobs.Run, **changed: object) -> None:
@@ -94,28 +94,28 @@ def count_notes(documents: QuerySet[Document]) -> None:
     )
 
 
-def count_withdrawals(record: Import) -> None:
-    for note in record.replaced.get("withdrawn", []):
+def count_withdrawals(import_: Import) -> None:
+    for note in import_.replaced.get("withdrawn", []):
         count_notes(Document.objects.filter(notes=note))
 
 
 def discard_incomplete(project: Project, **only: int) -> None:
-    for record in project.imports.filter(complete=False, **only):
-        for chunks in chunks_in_batches(record.originals.all()):
+    for import_ in project.imports.filter(complete=False, **only):
+        for chunks in chunks_in_batches(import_.originals.all()):
             chunks.delete()
-        for rows in (record.notes.only("pk"), record.documents.only("pk"), record.problems.order_by()):
+        for rows in (import_.notes.only("pk"), import_.documents.only("pk"), import_.problems.order_by()):
             while ids := list(rows.values_list("pk", flat=True)[:2000]):
                 rows.filter(pk__in=ids).delete()
-        discard_sources(record.answer_sources.all())
-        record.delete()
+        discard_sources(import_.answer_sources.all())
+        import_.delete()
 
 
 def discard_abandoned() -> None:
     """Remove the hidden rows of imports whose process was killed."""
-    for record in (
+    for import_ in (
         Import.objects.filter(complete=False).exclude(job__state__in=Job.UNFINISHED).only("project")
     ):
-        discard_incomplete(record.project, pk=record.pk)
+        discard_incomplete(import_.project, pk=import_.pk)
     discard_sources(AnswerSource.objects.filter(complete=False, file__complete=True))
 
 
@@ -128,16 +128,16 @@ def _up_to_first_row(rows: Iterator[Content]) -> Iterator[Content]:
 
 def _import_suggestions(run: jobs.Run, name: str, rows: Iterable[Content], options: Options) -> str:
     project = run.job.project
-    if not (record := Import.objects.filter(job=run.job, complete=True).first()):
+    if not (import_ := Import.objects.filter(job=run.job, complete=True).first()):
         discard_incomplete(project)
-        record = Import.objects.create(project=project, job=run.job, name=name[:255])
+        import_ = Import.objects.create(project=project, job=run.job, name=name[:255])
         try:
-            store_suggestions(run, record, rows, options)
+            store_suggestions(run, import_, rows, options)
         finally:
-            discard_incomplete(project, pk=record.pk)
+            discard_incomplete(project, pk=import_.pk)
     run.cancellable = False
     run.confirm()
-    return describe(record)
+    return describe(import_)
 
 
 def _import_archive(run: jobs.Run, name: str, path: Path) -> str:
@@ -158,11 +158,11 @@ def _store(
 ) -> Import:
     project = run.job.project
     discard_incomplete(project)
-    record = Import.objects.create(project=project, job=run.job, name=name[:255])
+    import_ = Import.objects.create(project=project, job=run.job, name=name[:255])
     # At the first label, so that a long file is not read to its end only to be refused.
     check_question = cache(partial(check_question_is_clear, run.job))
     try:
-        staging = Staging(record, run.confirm, options, same_ids)
+        staging = Staging(import_, run.confirm, options, same_ids)
         for row in rows:
             if isinstance(row, SuggestionTable):
                 raise Refusal(APART)
@@ -170,18 +170,18 @@ def _store(
                 check_question()
             staging.take(row)
         staging.finish()
-        rows_used = record.notes_added + record.notes_known + record.records_matched
-        if not (rows_used or record.retractions or staging.dictionaries):
-            first = record.problems.first()
+        rows_used = import_.notes_added + import_.notes_known + import_.records_matched
+        if not (rows_used or import_.retractions or staging.dictionaries):
+            first = import_.problems.first()
             cause = f" {first.place}: {first.message}" if first else ""
             advice = "" if project.documents.exists() else " Import the notes first."
             raise Refusal(f"The file has no notes, and names no record of the project.{cause}{advice}")
         run.progress("Saving", 0, 0)
         _publish(run, project, staging)
     except BaseException:
-        discard_incomplete(project, pk=record.pk)
+        discard_incomplete(project, pk=import_.pk)
         raise
-    return record
+    return import_
 
 
 @transaction.atomic
@@ -189,56 +189,57 @@ def _publish(run: jobs.Run, project: Project, staging: Staging) -> None:
     """Everything that people can see changes here, in one transaction."""
     lock(project)
     run.confirm()
-    record = staging.record
-    record.complete = True
-    record.save()
+    import_ = staging.import_
+    import_.complete = True
+    import_.save()
     staging.change_what_was_there()
-    count_notes(Document.objects.filter(pk__in=record.notes.values("document")))
-    count_withdrawals(record)
+    count_notes(Document.objects.filter(pk__in=import_.notes.values("document")))
+    count_withdrawals(import_)
     for form in project.forms.filter(locked_at=None):
         open_entries(form)
     for dictionary in staging.dictionaries:
-        store_dictionary(run.job.user, record, dictionary, staging.problems)
+        store_dictionary(run.job.user, import_, dictionary, staging.problems)
     for question in project.questions.filter(form__locked_at=None):
         if question.pk == run.job.question_id and question.code_system == Question.CodeSystem.OWN:
             carried = sorted({code for facts in staging.facts.values() for code in facts.codes})
-            record.replaced["adopted"] = {question.pk: adopt_codes(question, carried)}
+            import_.replaced["adopted"] = {question.pk: adopt_codes(question, carried)}
         mark_coded(question)
     has_labels = any(facts.label is not None for facts in staging.facts.values())
     if has_labels or staging.passes:
         question = question_for_labels(run.job, coded=staging.has_coded_spans)
         lock_for_change(question.form)
-        record.replaced["labels"] = store_labels(question, staging.facts) if has_labels else {}
-        record.passes_added = store_passes(question, staging.passes)
+        import_.replaced["labels"] = store_labels(question, staging.facts) if has_labels else {}
+        import_.passes_added = store_passes(question, staging.passes)
     answers = {document: facts.answers for document, facts in staging.facts.items() if facts.answers}
-    store_answers(record, answers, staging.problems, run.confirm)
+    store_answers(import_, answers, staging.problems, run.confirm)
     staging.problems.sum_up()
     staging.problems.store()
-    record.save()
+    import_.save()
     run.confirm()
-    audit(run.job.user, project.pk, "notes.import", **{"import": record.pk})
+    audit(run.job.user, project.pk, "notes.import", **{"import": import_.pk})
 
 
-def describe(record: Import) -> str:
-    added = f"{_count(record.notes_added, 'note')} and {_count(record.records_added, 'record')}"
-    source = f" from “{record.replaced['source']}”" if "source" in record.replaced else ""
-    unsupported = record.problems.filter(message__endswith=NOT_FOUND).count() if source else 0
+def describe(import_: Import) -> str:
+    added = f"{_count(import_.notes_added, 'note')} and {_count(import_.records_added, 'record')}"
+    source = f" from “{import_.replaced['source']}”" if "source" in import_.replaced else ""
+    unsupported = import_.problems.filter(message__endswith=NOT_FOUND).count() if source else 0
+    known = _count(import_.suggestions_known, "suggestion")
     parts = {
-        f"Added {_count(record.suggestions_added, 'suggestion')}{source}.": record.suggestions_added,
-        "They replace its earlier ones.": record.replaced.get("replaces_source"),
-        f"Already there: {_count(record.suggestions_known, 'suggestion')}{source}.": record.suggestions_known,
+        f"Added {_count(import_.suggestions_added, 'suggestion')}{source}.": import_.suggestions_added,
+        "They replace its earlier ones.": import_.replaced.get("replaces_source"),
+        f"Already there: {known}{source}.": import_.suggestions_known,
         f"With a quote that was not found: {unsupported:,}.": unsupported,
-        f"Added {added}.": record.notes_added + record.notes_known,
-        f"Read by OCR: {_count(record.notes_from_ocr, 'note')}.": record.notes_from_ocr,
-        f"Already there: {_count(record.notes_known, 'note')}.": record.notes_known,
-        f"Matched {_count(record.records_matched, 'record')}.": record.records_matched,
-        f"Added {_count(len(record.replaced.get('forms', [])), 'form')}.": record.replaced.get("forms"),
-        f"Added {_count(record.questions_added, 'question')}.": record.questions_added,
-        f"Changed {_count(record.questions_changed, 'question')}.": record.questions_changed,
-        f"Added {_count(record.answers_added, 'answer')}.": record.answers_added,
-        f"Withdrawn: {_count(record.notes_withdrawn, 'note')}.": record.notes_withdrawn,
-        f"Finished underlining passes: {record.passes_added:,}.": record.passes_added,
-        f"Skipped: {_count(record.rows_skipped, 'row')}.": record.rows_skipped,
+        f"Added {added}.": import_.notes_added + import_.notes_known,
+        f"Read by OCR: {_count(import_.notes_from_ocr, 'note')}.": import_.notes_from_ocr,
+        f"Already there: {_count(import_.notes_known, 'note')}.": import_.notes_known,
+        f"Matched {_count(import_.records_matched, 'record')}.": import_.records_matched,
+        f"Added {_count(len(import_.replaced.get('forms', [])), 'form')}.": import_.replaced.get("forms"),
+        f"Added {_count(import_.questions_added, 'question')}.": import_.questions_added,
+        f"Changed {_count(import_.questions_changed, 'question')}.": import_.questions_changed,
+        f"Added {_count(import_.answers_added, 'answer')}.": import_.answers_added,
+        f"Withdrawn: {_count(import_.notes_withdrawn, 'note')}.": import_.notes_withdrawn,
+        f"Finished underlining passes: {import_.passes_added:,}.": import_.passes_added,
+        f"Skipped: {_count(import_.rows_skipped, 'row')}.": import_.rows_skipped,
     }
     return " ".join(part for part, count in parts.items() if count) or "Nothing has changed."
 

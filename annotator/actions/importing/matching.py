@@ -39,7 +39,7 @@ class NoteMatcher:
 
     def __init__(
         self,
-        record: Import,
+        import_: Import,
         documents: dict[str, int],
         patients: dict[str, str],
         remark: Callable[[NoteRow, str], None],
@@ -47,7 +47,7 @@ class NoteMatcher:
         """`documents` grows with the import. `patients` has, by record, those that were there before."""
         # By note: the fields that the file has taught, to be stored when the import is complete.
         self.changes = defaultdict[int, dict[str, Any]](dict)
-        self._record, self._documents, self._remark = record, documents, remark
+        self._import, self._documents, self._remark = import_, documents, remark
         self._batch: dict[tuple[str, str], Note] = {}
         self._claims: dict[int, tuple[str, str]] = {}
         # Under the fingerprint of its text, and under the digest of any file that the text came from.
@@ -118,7 +118,7 @@ class NoteMatcher:
         owner_of = {pk: owner for owner in owners for pk in self._unread.pop(owner, [])}
         ids = list(owner_of)
         for first in range(0, len(ids), BATCH):
-            notes = Note.objects.filter(document__in=ids[first : first + BATCH]).exclude(source=self._record)
+            notes = Note.objects.filter(document__in=ids[first : first + BATCH]).exclude(source=self._import)
             columns = "pk", "document", "document__key", "document__patient_key", "key", "date", "note_type"
             rows = notes.order_by("pk").values_list(*columns, "text", "original__digest").iterator(100)
             for pk, document, record, patient, key, date, note_type, text, digest in rows:

@@ -15,9 +15,9 @@ class Placed(Protocol):
 
 
 class Problems:
-    def __init__(self, record: Import) -> None:
+    def __init__(self, import_: Import) -> None:
         self.waiting: list[ImportProblem] = []
-        self._record = record
+        self._import = import_
         self._remarks: dict[str, tuple[Placed, int]] = {}
 
     def report(self, problem: Problem) -> None:
@@ -27,7 +27,7 @@ class Problems:
         self._add(row, message, key, skipped=False)
 
     def skip(self, row: Placed, message: str, key: str = "", rows: int = 1) -> None:
-        self._record.rows_skipped += rows
+        self._import.rows_skipped += rows
         self._add(row, message, key, skipped=True)
 
     def remark(self, row: Placed, message: str) -> None:
@@ -47,7 +47,7 @@ class Problems:
     def _add(self, row: Placed, message: str, key: str, *, skipped: bool) -> None:
         self.waiting.append(
             ImportProblem(
-                source=self._record,
+                source=self._import,
                 file=row.file,
                 line=row.line,
                 record=key,

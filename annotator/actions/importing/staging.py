@@ -32,26 +32,26 @@ class Staging:
     """New documents and notes are written as they come. Changes to what is visible wait in memory."""
 
     def __init__(
-        self, record: Import, confirm: Callable[[], None], options: Options, same_ids: FileIds | None
+        self, import_: Import, confirm: Callable[[], None], options: Options, same_ids: FileIds | None
     ) -> None:
         """`same_ids` has all of the file's ids, if those that nearly match are to be taken as the same."""
-        self.record = record
-        self.problems = Problems(record)
+        self.import_ = import_
+        self.problems = Problems(import_)
         self.facts: dict[int, Facts] = defaultdict(Facts)
         self.passes: Passes = defaultdict(lambda: defaultdict(set))
         self.has_coded_spans = False
         self.dictionaries: list[Dictionary] = []
-        self.retractions = Retractions(record.project)
+        self.retractions = Retractions(import_.project)
         self.withdrawn: list[Note] = []
         self._confirm, self._options, self._same_ids = confirm, options, same_ids
         self._rows: list[NoteRow] = []
         self._characters = 0
-        self._documents = dict(record.project.documents.values_list("key", "pk"))
-        self._patients = dict(record.project.documents.values_list("key", "patient_key"))
+        self._documents = dict(import_.project.documents.values_list("key", "pk"))
+        self._patients = dict(import_.project.documents.values_list("key", "patient_key"))
         self._known_documents = set(self._documents.values())
         self._had_no_ids = {key == patient and looks_derived(key) for key, patient in self._patients.items()}
-        self._project_ids, self._file_ids = ProjectIds(record.project, self._patients), FileIds()
-        self._matcher = NoteMatcher(record, self._documents, self._patients, self.problems.remark)
+        self._project_ids, self._file_ids = ProjectIds(import_.project, self._patients), FileIds()
+        self._matcher = NoteMatcher(import_, self._documents, self._patients, self.problems.remark)
         self._record_rows: dict[Subject, Facts] = defaultdict(Facts)
         self._columns: set[str] = set()
         self._named: set[int] = set()
@@ -77,17 +77,17 @@ class Staging:
             self._project_ids.check(self._file_ids)
         self._flush()
         self._match_record_rows()
-        self.withdrawn = self.retractions.find_notes(self.record, self.problems)
+        self.withdrawn = self.retractions.find_notes(self.import_, self.problems)
         self._store_facts(sorted(self.facts.keys() - self._known_documents))
         self.problems.sum_up()
         self._flush()
-        self.record.extra_columns = sorted(self._columns)
+        self.import_.extra_columns = sorted(self._columns)
 
     def change_what_was_there(self) -> None:
         replaced = self._store_facts(sorted(self.facts.keys() & self._known_documents))
         changes = self._matcher.changes
         notes = Note.objects.only("metadata", "alias", "time").in_bulk(changes)
-        self.record.replaced = {
+        self.import_.replaced = {
             "named": sorted(self._named.union(self.facts, (note.document_id for note in self.withdrawn))),
             "documents": replaced,
             "notes": {pk: note.metadata for pk, note in notes.items() if "metadata" in changes[pk]},
@@ -96,7 +96,7 @@ class Staging:
         }
         for pk, fields in changes.items():
             Note.objects.filter(pk=pk).update(**fields)
-        set_withdrawn(self.record.replaced["withdrawn"], withdrawn=True)
+        set_withdrawn(self.import_.replaced["withdrawn"], withdrawn=True)
         self._flush()
 
     def _take_note(self, row: NoteRow) -> None:
@@ -139,7 +139,7 @@ class Staging:
         self._add_documents([row for row, _ in new])
         for row, note in new:
             note.document_id = self._documents[row.document_id]
-        self.record.notes_added += len(Note.objects.bulk_create(note for _, note in new))
+        self.import_.notes_added += len(Note.objects.bulk_create(note for _, note in new))
         for row in kept:
             self._remember(self._documents[row.document_id], row)
         self.problems.store()
@@ -157,10 +157,10 @@ class Staging:
         return None
 
     def _as_known(self, row: NoteRow, known: Note) -> NoteRow:
-        is_repeated = known.source_id == self.record.pk
+        is_repeated = known.source_id == self.import_.pk
         # Other tools repeat a note for each of its authors.
         if not (row.passes and is_repeated):
-            self.record.notes_known += 1
+            self.import_.notes_known += 1
             if is_repeated and row.id_is_derived:
                 self.problems.remark(row, REPEATED)
         if not is_repeated:
@@ -179,7 +179,7 @@ class Staging:
             self.problems.remark(row, reason)
         self._patients.setdefault(row.document_id, row.patient_key)
         note = Note(
-            source_id=self.record.pk,
+            source_id=self.import_.pk,
             key=row.note_id,
             date=row.date,
             time=row.time,
@@ -190,7 +190,7 @@ class Staging:
         )
         if row.original:
             attach_original(note, row.original)
-            self.record.notes_from_ocr += any(page.is_ocr for page in row.original.pages)
+            self.import_.notes_from_ocr += any(page.is_ocr for page in row.original.pages)
         self._matcher.add(row, note)
         return note
 
@@ -198,15 +198,15 @@ class Staging:
         keys = dict.fromkeys(row.document_id for row in rows if row.document_id not in self._documents)
         added = Document.objects.bulk_create(
             Document(
-                project_id=self.record.project_id,
-                source_id=self.record.pk,
+                project_id=self.import_.project_id,
+                source_id=self.import_.pk,
                 key=key,
                 patient_key=self._patients[key],
             )
             for key in keys
         )
         self._documents.update((document.key, document.pk) for document in added)
-        self.record.records_added += len(added)
+        self.import_.records_added += len(added)
 
     def _remember(self, document: int, row: NoteRow) -> None:
         self._named.add(document)
@@ -222,16 +222,16 @@ class Staging:
             return
         matched = set()
         for document, facts in match_rows(
-            self.record.project, self._options, self._record_rows, self.problems
+            self.import_.project, self._options, self._record_rows, self.problems
         ):
             matched.add(document)
             self.facts[document].merge(facts)
-        self.record.records_matched = len(matched)
+        self.import_.records_matched = len(matched)
 
     def _store_facts(self, ids: list[int]) -> dict[int, list[object]]:
         """Returns what the changed documents had before."""
         replaced: dict[int, list[object]] = {}
-        for batch in in_batches(self.record.project, ids):
+        for batch in in_batches(self.import_.project, ids):
             changes = []
             for document in batch:
                 facts, day = self.facts[document.pk], document.index_date
@@ -244,7 +244,7 @@ class Staging:
                     changes.append((document, values))
             with transaction.atomic():
                 self._confirm()
-                for document in change_documents(self.record.project, changes):
+                for document in change_documents(self.import_.project, changes):
                     reason = "The index date is left as it was, since people have read the record by it."
                     self.problems.warn(self.facts[document.pk], reason, document.key)
         return replaced

@@ -37,23 +37,23 @@ def source_name(options: Options, file: str) -> str:
     return name or _EXTENSIONS.sub("", file)[: limits.SOURCE_NAME_CHARACTERS]
 
 
-def store_suggestions(run: jobs.Run, record: Import, items: Iterable[object], options: Options) -> None:
-    """`record` is the file's hidden import, which this completes."""
-    name = source_name(options, record.name)
-    source = record.answer_sources.create(project=record.project, kind=AnswerSource.Kind.OUTSIDE, name=name)
-    questions = {each.variable: each for each in record.project.questions.select_related("form")}
+def store_suggestions(run: jobs.Run, import_: Import, items: Iterable[object], options: Options) -> None:
+    """`import_` is the file's hidden import, which this completes."""
+    name = source_name(options, import_.name)
+    source = import_.answer_sources.create(project=import_.project, kind=AnswerSource.Kind.OUTSIDE, name=name)
+    questions = {each.variable: each for each in import_.project.questions.select_related("form")}
     with closing(Spool(questions)) as spool:
-        writer = _Writer(run, record, source, spool)
+        writer = _Writer(run, import_, source, spool)
         writer.read(items)
         writer.match_records(options)
         writer.write()
-    if not record.suggestions_added:
-        first = record.problems.filter(skipped=True).first()
+    if not import_.suggestions_added:
+        first = import_.problems.filter(skipped=True).first()
         cause = f" {first.place}: {first.message}" if first else ""
-        advice = "" if questions and record.project.documents.exists() else " Import notes and forms first."
+        advice = "" if questions and import_.project.documents.exists() else " Import notes and forms first."
         raise Refusal(f"None of the file's suggestions can be used.{cause}{advice}")
-    _publish(run, record, source, is_named=bool(options.source))
-    discard_sources(AnswerSource.objects.filter(file__project=record.project, complete=False))
+    _publish(run, import_, source, is_named=bool(options.source))
+    discard_sources(AnswerSource.objects.filter(file__project=import_.project, complete=False))
 
 
 def discard_sources(sources: Iterable[AnswerSource]) -> None:
@@ -65,9 +65,9 @@ def discard_sources(sources: Iterable[AnswerSource]) -> None:
 
 
 class _Writer:
-    def __init__(self, run: jobs.Run, record: Import, source: AnswerSource, spool: Spool) -> None:
-        self._run, self._record, self._source, self._spool = run, record, source, spool
-        self._problems, self._digest = Problems(record), hashlib.sha256()
+    def __init__(self, run: jobs.Run, import_: Import, source: AnswerSource, spool: Spool) -> None:
+        self._run, self._import, self._source, self._spool = run, import_, source, spool
+        self._problems, self._digest = Problems(import_), hashlib.sha256()
 
     def read(self, items: Iterable[object]) -> None:
         for item in items:
@@ -83,7 +83,7 @@ class _Writer:
                     self._problems.remark(row.record, row.remark)
 
     def match_records(self, options: Options) -> None:
-        finder = RecordFinder(self._record.project, options, list(self._spool.subjects))
+        finder = RecordFinder(self._import.project, options, list(self._spool.subjects))
         for subject, named in self._spool.subjects.items():
             try:
                 (document, *others), _ = finder.find(subject)
@@ -154,28 +154,28 @@ class _Writer:
     @transaction.atomic
     def _store(self, answers: list[ProposedAnswer]) -> None:
         self._run.confirm()
-        self._record.suggestions_added += len(ProposedAnswer.objects.bulk_create(answers))
+        self._import.suggestions_added += len(ProposedAnswer.objects.bulk_create(answers))
         self._problems.store()
 
 
 @transaction.atomic
-def _publish(run: jobs.Run, record: Import, source: AnswerSource, *, is_named: bool) -> None:
+def _publish(run: jobs.Run, import_: Import, source: AnswerSource, *, is_named: bool) -> None:
     """Make the source visible in place of the one of that name, unless one has the very same rows."""
-    project = record.project
+    project = import_.project
     lock(project)
     run.confirm()
     active = project.answer_sources.filter(kind=AnswerSource.Kind.OUTSIDE, complete=True)
     earlier = active.filter(name=source.name)
     # A copy of a file, saved under another name, is no second source.
     alike = (earlier if is_named or earlier else active).filter(digest=source.digest)
-    same = next((each for each in alike if each.answers.count() == record.suggestions_added), None)
-    record.replaced = {"named": [], "documents": {}, "notes": {}, "source": (same or source).name}
+    same = next((each for each in alike if each.answers.count() == import_.suggestions_added), None)
+    import_.replaced = {"named": [], "documents": {}, "notes": {}, "source": (same or source).name}
     if same:
-        record.suggestions_known, record.suggestions_added = record.suggestions_added, 0
+        import_.suggestions_known, import_.suggestions_added = import_.suggestions_added, 0
     else:
-        record.replaced["replaces_source"] = bool(earlier.update(complete=False))
+        import_.replaced["replaces_source"] = bool(earlier.update(complete=False))
         source.complete = True
         source.save()
-    record.complete = True
-    record.save()
-    audit(run.job.user, project.pk, "source.import", source=(same or source).pk, **{"import": record.pk})
+    import_.complete = True
+    import_.save()
+    audit(run.job.user, project.pk, "source.import", source=(same or source).pk, **{"import": import_.pk})

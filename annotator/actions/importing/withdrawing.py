@@ -47,18 +47,18 @@ class Retractions:
         kind = row.metadata.get("resource_type", "")
         return self._retracted_until(row.patient_key, kind, row.note_id) == FOR_GOOD
 
-    def find_notes(self, record: Import, problems: Problems) -> list[Note]:
+    def find_notes(self, import_: Import, problems: Problems) -> list[Note]:
         """Return the notes to withdraw, which may have come in the same file."""
-        record.retractions = sorted(self._outdated.union(map(_remembered, self.rows)))
-        self._remember(record.retractions)
-        self._store_versions(record)
+        import_.retractions = sorted(self._outdated.union(map(_remembered, self.rows)))
+        self._remember(import_.retractions)
+        self._store_versions(import_)
         errors = [row for row in self.rows if not isinstance(row, Cancellation)]
         outdated = self._reports.outdated([row for row in self.rows if isinstance(row, Cancellation)])
         retractions, found = [*errors, *outdated], dict[int, Note]()
         for first in range(0, len(retractions), BATCH):
             rows = retractions[first : first + BATCH]
             notes = _notes_named(
-                record.project, [(row.patient_key, key) for row in rows for key in _keys(row)]
+                import_.project, [(row.patient_key, key) for row in rows for key in _keys(row)]
             )
             for row in rows:
                 candidates = (notes.get((row.patient_key, key)) for key in _keys(row))
@@ -71,7 +71,7 @@ class Retractions:
                 elif note.withdrawn_at is None:
                     found[note.pk] = note
                     problems.warn(row, f"{cause}, so it is withdrawn.", note.document.key)
-        record.notes_withdrawn = len(found)
+        import_.notes_withdrawn = len(found)
         return list(found.values())
 
     def _remember(self, retractions: Iterable[str]) -> None:
@@ -82,14 +82,14 @@ class Retractions:
     def _retracted_until(self, patient: str, kind: str, key: str) -> str:
         return self._until.get(_digest(patient, kind, key), "") if self._until else ""
 
-    def _store_versions(self, record: Import) -> None:
+    def _store_versions(self, import_: Import) -> None:
         """A note of this import was stored with its first row's version, and is still hidden."""
         advanced = list(self._reports.advanced)
         for first in range(0, len(advanced), BATCH):
             names = advanced[first : first + BATCH]
-            notes = _notes_named(record.project, names)
+            notes = _notes_named(import_.project, names)
             own = {
-                name: notes[name] for name in names if name in notes and notes[name].source_id == record.pk
+                name: notes[name] for name in names if name in notes and notes[name].source_id == import_.pk
             }
             for name, note in own.items():
                 version = self._reports.advanced[name]._asdict()

@@ -26,7 +26,7 @@ _ESCAPE = re.compile(r"^'(?=\s*[=+\-@])")
 _POINT_ZERO = re.compile(r"(?<=\d)[.,]0+$")
 
 
-class Misfit(Exception):
+class InvalidValue(Exception):
     """A cell's value cannot be its question's answer. The message never quotes it."""
 
 
@@ -65,13 +65,13 @@ class AnswerReader:
             try:
                 if given := self._answer(variable, line, cells, status):
                     answers[variable.name] = given
-            except Misfit as misfit:
-                column, cause = misfit.args
+            except InvalidValue as invalid:
+                column, cause = invalid.args
                 warnings.append(storable(f"Column {column[:100]}: {cause} The value was left out."))
         return answers
 
     def read_cell(self, variable: Variable, line: int, text: str) -> Given | None:
-        """One value by itself. Raises Misfit."""
+        """One value by itself. Raises InvalidValue."""
         return self._typed(variable, line, variable.name, text, "")
 
     def _answer(self, variable: Variable, line: int, cells: Mapping[str, str], status: str) -> Given | None:
@@ -94,7 +94,9 @@ class AnswerReader:
         elif given is None and status in _COMPLETE and not variable.required:
             given = BLANK
         if given == BLANK and variable.required:
-            raise Misfit(roles.get(MISSING, column), "The question is required, so it cannot be left blank.")
+            raise InvalidValue(
+                roles.get(MISSING, column), "The question is required, so it cannot be left blank."
+            )
         return given
 
     def _typed(self, variable: Variable, line: int, column: str, text: str, status: str) -> Given | None:
@@ -106,12 +108,12 @@ class AnswerReader:
             if variable.name in self._dates and present(text) and fold(text) not in {*_REASONS, *_UNANSWERED}:
                 text = self._dates[variable.name].read(line, text) or ""
             if not text:
-                raise Misfit(column, "The date cannot be read.")
+                raise InvalidValue(column, "The date cannot be read.")
             return self._parsed(variable.name, text, spelling)
         except Refusal as refusal:
             if asked_for(str(refusal)):
                 raise Refusal(storable(f"Column {column[:100]}: {refusal}")) from None
-            raise Misfit(column, str(refusal)) from None
+            raise InvalidValue(column, str(refusal)) from None
 
     def _parse(self, name: str, text: str, spelling: str | None) -> Given | None:
         kind, word = self._columns.variables[name].answer_type, fold(text)
@@ -166,7 +168,7 @@ class AnswerReader:
                 if self._code(variable.name, text, "labels") == code:
                     ticks[code] = True
                 elif present(text):
-                    raise Misfit(column, "A box is 1 or Checked, or else 0 or Unchecked.")
+                    raise InvalidValue(column, "A box is 1 or Checked, or else 0 or Unchecked.")
         if codes := sorted(code for code, is_ticked in ticks.items() if is_ticked):
             return Given(codes)
         return NONE_TICKED if False in ticks.values() else None
@@ -181,9 +183,9 @@ def _with_reason(given: Given | None, column: str, reason: str) -> Given | None:
     if word in _UNANSWERED:
         return given
     if word not in _REASONS:
-        raise Misfit(column, "The reason for a missing value is not_documented, unsure or blank.")
+        raise InvalidValue(column, "The reason for a missing value is not_documented, unsure or blank.")
     if given and given.missing != _REASONS[word]:
-        raise Misfit(column, "The row has both an answer and a reason why there is none.")
+        raise InvalidValue(column, "The row has both an answer and a reason why there is none.")
     return Given(None, _REASONS[word])
 
 

@@ -12,7 +12,7 @@ from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.cells import BadRow, as_text, present, read_codes, storable
 from annotator.formats.columns import fold, list_columns
-from annotator.formats.reading.answer_cells import AnswerReader, Misfit
+from annotator.formats.reading.answer_cells import AnswerReader, InvalidValue
 from annotator.formats.reading.answer_columns import VALUE, AnswerColumns, Part, Variable
 from annotator.formats.reading.code_columns import CodeColumns
 from annotator.formats.reading.interpreting import Interpreter
@@ -125,10 +125,10 @@ class SuggestionReader:
             text = text if kind.spelling(text) or _says_nothing(text) else ";".join(read_codes(text))
         try:
             given = self._answers.read_cell(variable, line, text if kind.may_identify else text.rstrip("."))
-        except Misfit as misfit:
+        except InvalidValue as invalid:
             if _says_nothing(text):
                 return None
-            raise BadRow(f"{variable.name}: {misfit.args[1]}") from None
+            raise BadRow(f"{variable.name}: {invalid.args[1]}") from None
         if given is None or given.missing not in ("", "not_documented"):
             raise BadRow(f"{variable.name}: The row gives no value. For “not documented”, write that.")
         return None if kind.may_identify and _says_nothing(text) else given.value

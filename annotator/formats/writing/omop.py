@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator
 
-from annotator.formats.writing.streams import Json, csv_line, defused
+from annotator.formats.writing.streams import Json, csv_line, escape_formula
 
 _COLUMNS = (
     "note_nlp_id note_id section_concept_id snippet offset lexical_variant note_nlp_concept_id "
@@ -56,7 +56,7 @@ def _row(place: Json, text: str, work: Json, modifiers: list[str]) -> Json:
 
 
 def _fitted(text: str) -> str:
-    return defused(text)[:_TEXT_CHARACTERS]
+    return escape_formula(text)[:_TEXT_CHARACTERS]
 
 
 def _pair(name: str, value: str) -> str:

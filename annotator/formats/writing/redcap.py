@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from annotator.formats.writing.questions import work_by_question
-from annotator.formats.writing.streams import BYTE_ORDER_MARK, Json, Member, csv_line, cut, defused
+from annotator.formats.writing.streams import BYTE_ORDER_MARK, Json, Member, csv_line, cut, escape_formula
 from annotator.formats.writing.tables import summary
 
 _DICTIONARY = (
@@ -63,7 +63,7 @@ def id_warnings(ids: list[str]) -> list[str]:
     spellings = Counter(key.casefold() for key in ids)
     found = {
         "REDCap refuses a record id with #, &, + or an apostrophe, which is put before a leading =, - or @": [
-            key for key in ids if _NOT_IN_RECORD_ID.search(defused(key))
+            key for key in ids if _NOT_IN_RECORD_ID.search(escape_formula(key))
         ],
         "REDCap may merge records whose ids differ only in letter case": [
             key for key in ids if spellings[key.casefold()] > 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from annotator.formats.reading.dictionary_columns import COLUMNS
 from annotator.formats.reading.dictionary_fields import VALIDATION
 from annotator.formats.writing.redcap import DICTIONARY_HEADER
-from annotator.formats.writing.streams import Verbatim, csv_table, defused
+from annotator.formats.writing.streams import Verbatim, csv_table, escape_formula
 from annotator.formats.writing.study import Form, Variable, variables_of
 from modeling.forms import conditions
 from modeling.forms.answer_types import Date, Number, OneChoice, SeveralChoices, Text, YesNo
@@ -46,7 +46,7 @@ def write_dictionary(rows: Sequence[Row]) -> Iterator[bytes]:
 
 def _cell(text: str) -> object:
     """Choices and conditions can start with a minus sign. REDCap ignores a space, not an apostrophe."""
-    return text if defused(text) == text else Verbatim(f" {text}")
+    return text if escape_formula(text) == text else Verbatim(f" {text}")
 
 
 def _typed(variable: Variable) -> dict[str, str]:
@@ -81,7 +81,7 @@ def _note(variable: Variable) -> str:
 def _escaped(text: str) -> str:
     """REDCap shows a label as HTML, fills in a [field], and parts choices at a bar."""
     text = html.escape(" ".join(text.split()), quote=False).replace("[", "&#91;").replace("|", "&#124;")
-    return text if defused(text) == text else f"&#{ord(text[0])};{text[1:]}"
+    return text if escape_formula(text) == text else f"&#{ord(text[0])};{text[1:]}"
 
 
 def _branching_logic(source: str, types: Mapping[str, Row]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.formats.reading.dictionary_fields import VALIDATION, read_field
 from annotator.formats.writing.redcap_dictionary import Row
-from annotator.formats.writing.streams import Cells, Verbatim, defused
+from annotator.formats.writing.streams import Cells, Verbatim, escape_formula
 from annotator.formats.writing.study import Record, Variable
 from annotator.formats.writing.wide import ticked
 from modeling.forms.answer_types import AnswerType
@@ -33,7 +33,7 @@ _PATTERNS = {
 }
 
 
-class Misfit(Exception):
+class InvalidValue(Exception):
     """The field cannot hold the value. REDCap refuses a whole file for one such cell."""
 
 
@@ -60,36 +60,36 @@ class Field:
         )
 
     def cells(self, record: Record) -> Cells:
-        """The cells of a record that has a value. Raises Misfit."""
+        """The cells of a record that has a value. Raises InvalidValue."""
         raw = self.variable.kind.raw(record.results[self.variable.name].value)
         parts = raw if isinstance(raw, list) else [raw]
         if self._labels and not self._labels.keys() >= set(parts):
-            raise Misfit("The dictionary lacks this choice.")
+            raise InvalidValue("The dictionary lacks this choice.")
         return [box(record) for box in self._boxes] or [self._cell(";".join(parts))]
 
     def _cell(self, text: str) -> Any:
         if self._number and not self._labels:
             return self._as_number(text, *self._number.groups())
         if self._pattern and not re.fullmatch(self._pattern, text, re.ASCII):
-            raise self._misfit()
-        if defused(text) != text:
-            raise Misfit("A spreadsheet would run it as a formula.")
+            raise self._invalid()
+        if escape_formula(text) != text:
+            raise InvalidValue("A spreadsheet would run it as a formula.")
         if len(text.encode()) > _FIELD_BYTES:
-            raise Misfit("It is longer than a field can be.")
+            raise InvalidValue("It is longer than a field can be.")
         return text
 
     def _as_number(self, text: str, places: str | None, comma: str | None) -> Verbatim:
         """Zeros are added where the field wants them. Nothing is rounded."""
         if not _DECIMAL.fullmatch(text):
-            raise self._misfit()
+            raise self._invalid()
         places = "0" if self.validation.startswith("int") else places
         written = f"{Decimal(text):.{places}f}" if places else text
         if Decimal(written) != Decimal(text):
-            raise self._misfit()
+            raise self._invalid()
         return Verbatim(written.replace(".", ",") if comma else written)
 
-    def _misfit(self) -> Misfit:
-        return Misfit(f"It does not fit the field's validation, {self.validation}.")
+    def _invalid(self) -> InvalidValue:
+        return InvalidValue(f"It does not fit the field's validation, {self.validation}.")
 
 
 def imported_field(variable: Variable) -> Field | None:

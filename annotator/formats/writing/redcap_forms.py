@@ -6,7 +6,7 @@ from typing import IO
 
 from annotator.formats.writing import redcap
 from annotator.formats.writing.redcap_dictionary import dictionary_of, write_dictionary
-from annotator.formats.writing.redcap_fields import Field, Misfit, imported_field
+from annotator.formats.writing.redcap_fields import Field, InvalidValue, imported_field
 from annotator.formats.writing.streams import (
     BYTE_ORDER_MARK,
     Cells,
@@ -137,8 +137,8 @@ class _Records:
         else:
             try:
                 return field.cells(record)
-            except Misfit as misfit:
-                cause = str(misfit)
+            except InvalidValue as invalid:
+                cause = str(invalid)
         if cause:
             self.left_out += 1
             self._file.write(

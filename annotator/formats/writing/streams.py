@@ -38,7 +38,7 @@ def json_bytes(value: Json) -> bytes:
 
 def csv_line(cells: Iterable[Any]) -> bytes:
     buffer = io.StringIO()
-    csv.writer(buffer).writerow(map(defused, cells))
+    csv.writer(buffer).writerow(map(escape_formula, cells))
     return buffer.getvalue().encode()
 
 
@@ -59,7 +59,7 @@ def value_cell(value: Any) -> Any:
     return int(value) if isinstance(value, bool) else value
 
 
-def defused(value: Any) -> Any:
+def escape_formula(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         # A spreadsheet would run it as a formula. OMOP's hashed ids are often negative.
         return value if _NEGATIVE_NUMBER.fullmatch(value) else "'" + value
