@@ -17,11 +17,16 @@ const POLL_MILLISECONDS = 600;
  */
 
 export function followJobs() {
-  findAll("[data-job]", HTMLElement).forEach(follow);
+  const cards = findAll("[data-job]", HTMLElement);
+  // A whole form in training has many cards, which together ask no more often than three.
+  for (const card of cards) follow(card, POLL_MILLISECONDS * Math.max(1, cards.length / 3));
 }
 
-/** @param {HTMLElement} card */
-async function follow(card) {
+/**
+ * @param {HTMLElement} card
+ * @param {number} pause milliseconds between requests
+ */
+async function follow(card, pause) {
   const path = `jobs/${card.dataset.job}/`;
   const stage = find(".stage", HTMLElement, card);
   const bar = find("progress", HTMLProgressElement, card);
@@ -40,7 +45,7 @@ async function follow(card) {
     } catch (error) {
       showFailure(error);
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.actions.audit import audit
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.4
 AWAITING_BROKER = "Waiting for Redis, which cannot be used just now"
+AWAITING_OTHER_QUESTIONS = "Waiting for the form’s other questions, to highlight them together"
 
 
 class Stopped(Exception):
@@ -61,7 +62,10 @@ class Run:
         self.job.refresh_from_db()
 
     def try_again(self, message: str) -> None:
-        """After trouble that may pass. The message is for when the attempts have run out."""
+        """Queue the job again after a transient failure.
+
+        The message is for when the attempts have run out.
+        """
         if self.job.attempt < MAX_ATTEMPTS:
             self._row().update(state=Job.State.QUEUED, stage="", done=0, total=0)
         else:
@@ -88,7 +92,7 @@ def begin_inline(kind: Job.Kind, project: Project, question: Question | None, **
 
 @transaction.atomic
 def claim(job_id: int) -> Run | None:
-    """None if the job is no longer queued, as when its message was delivered twice."""
+    """Take a queued job; None if it is no longer queued, as when its message was delivered twice."""
     claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
         state=Job.State.RUNNING, attempt=F("attempt") + 1, stage="", heartbeat_at=timezone.now()
     )
@@ -99,11 +103,8 @@ def claim(job_id: int) -> Run | None:
 def cancel(user: User, job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     row.filter(state__in=Job.UNFINISHED).update(cancel_requested=True)
-    _end(
-        row.filter(state=Job.State.QUEUED) | _timed_out(row, Job.State.RUNNING),
-        Job.State.CANCELLED,
-        "Cancelled.",
-    )
+    idle = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, stage=AWAITING_OTHER_QUESTIONS)
+    _end(row.filter(idle) | _timed_out(row, Job.State.RUNNING), Job.State.CANCELLED, "Cancelled.")
     audit(user, job.project_id, "job.cancel", job=job.pk)
     job.refresh_from_db()
 
@@ -171,7 +172,7 @@ def _end(jobs: QuerySet[Job], state: Job.State, message: str) -> None:
 
 
 def _announce(job_id: int) -> None:
-    """Without Redis there is nobody to tell: the worker watches the table."""
+    """Send the job's id to Celery. Without Redis there is no message: the worker polls the table."""
     if settings.REDIS_URL:
         try:
             app.send_task(RUN_JOB, [job_id])

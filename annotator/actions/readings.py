@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from annotator.actions.audit import audit
@@ -14,7 +14,7 @@ from annotator.errors import Refusal
 from annotator.models import Assignment, Case, Entry, Form, Question, Reading, Task, User
 from annotator.queries import queues
 from annotator.queries.answer_sheets import AnswerSheet
-from annotator.queries.evidence import highlights_of
+from annotator.queries.highlights import highlights_to_show
 from annotator.queries.suggester_questions import shows_suggestions
 
 LEASE = timedelta(minutes=10)
@@ -130,7 +130,7 @@ def _release(reading: Reading) -> None:
 
 
 def _assign(reading: Reading, cases: Sequence[Case]) -> None:
-    shown = _highlights_to_show(reading) if any(case.question.active_model_id for case in cases) else {}
+    shown = _highlights_for(reading) if any(case.question.answer_type.learner for case in cases) else {}
     own = {"reading": reading, "user": reading.user, "task": reading.task}
     Assignment.objects.bulk_create(
         Assignment(case=case, highlight_id=shown.get(case.pk), **own) for case in cases
@@ -149,7 +149,7 @@ def _fix_design(form: Form, entry: Entry) -> None:
     if (
         form.without_highlights
         and not entry.read_in_full
-        and (highlights_of(entry) or shows_suggestions(form))
+        and (highlights_to_show(entry) or shows_suggestions(form))
     ):
         entry.trial_share = form.without_highlights / 100
         entry.read_in_full = falls_within(form.without_highlights, "in full")
@@ -157,17 +157,19 @@ def _fix_design(form: Form, entry: Entry) -> None:
     entry.cases.update(handed_score=F("score"))
 
 
-def _highlights_to_show(reading: Reading) -> dict[int, int | None]:
+def _highlights_for(reading: Reading) -> dict[int, int | None]:
     """By case. Everyone who reviews a record sees what its first reviewer saw, until it gains notes."""
     entry, passing = reading.entry, reading.question
     if entry.read_in_full or (passing and not passing.annotators_see_highlights):
         return {}
-    shown: dict[int, int | None] = {case: highlight.pk for case, highlight in highlights_of(entry).items()}
+    shown: dict[int, int | None] = {
+        case: highlight.pk for case, highlight in highlights_to_show(entry).items()
+    }
     if not passing:
         earlier = Assignment.objects.filter(
+            Q(case__question__active_model__isnull=False) | Q(case__in=list(shown)),
             reading__entry=entry,
             reading__notes_shown__in=[0, entry.document.note_count],
-            case__question__active_model__isnull=False,
             task=Task.REVIEW,
             imported=False,
         )

@@ -9,11 +9,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator import access
-from annotator.actions import highlights, training
+from annotator.actions import activation, training
 from annotator.actions.audit import audit
 from annotator.api.jobs import JobSerializer, started
 from annotator.api.parsing import Count, valid
-from annotator.models import Question, TrainedModel
+from annotator.models import Form, Question, TrainedModel
 from annotator.queries.agreement import agreements
 from modeling import coding, highlighting
 
@@ -100,12 +100,20 @@ class Models(APIView):
         return started(training.start_training(access.signed_in(request), question, **given))
 
 
+class FormModels(APIView):
+    @extend_schema(request=None, responses={202: JobSerializer(many=True)})
+    def post(self, request: Request, pk: int) -> Response:
+        """Train each yes/no or coding question that has enough labels, as a job for each. Admins."""
+        jobs = training.start_training_all(access.signed_in(request), access.as_admin(request, Form, pk))
+        return Response(JobSerializer(jobs, many=True).data, status=202)
+
+
 class ActivateModel(APIView):
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Highlight every record with this version and make it the active one, as a job. Admins."""
         trained = access.as_admin(request, TrainedModel, pk)
-        return started(highlights.start_activation(access.signed_in(request), trained))
+        return started(activation.start_activation(access.signed_in(request), trained))
 
 
 class Agreements(APIView):

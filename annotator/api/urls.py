@@ -71,6 +71,7 @@ ROUTES = [
     ("forms/<int:pk>/search/", results.FormSearch, "form-search"),
     ("forms/<int:pk>/results/", results.Results, "results"),
     ("forms/<int:pk>/study/", study.FormStudy, "form-study"),
+    ("forms/<int:pk>/models/", training.FormModels, "form-models"),
     ("forms/<int:pk>/suggester/", suggestions.Suggester, "suggester"),
     ("forms/<int:pk>/offers/", delegations.Offers, "offers"),
     ("forms/<int:pk>/delegations/", delegations.Delegations, "delegations"),

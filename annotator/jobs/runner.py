@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from annotator.actions import experiments, exports, highlights, jobs, rules, training, weak_labels
+from annotator.actions import activation, experiments, exports, jobs, rules, training, weak_labels
 from annotator.actions.importing import undoing, uploads
 from annotator.celery import RUN_JOB, app
 from annotator.errors import Refusal
@@ -22,8 +22,8 @@ WORK: dict[str, Work] = {
     Job.Kind.UNDO: undoing.run_undoing,
     Job.Kind.EXPORT: exports.run_export,
     Job.Kind.LABEL: weak_labels.run_labelling,
-    Job.Kind.TRAIN: training.run_training,
-    Job.Kind.ACTIVATE: highlights.run_activation,
+    Job.Kind.TRAIN: lambda run: training.run_training(run, run_other=claim_and_run),
+    Job.Kind.ACTIVATE: activation.run_activation,
     Job.Kind.RULE: rules.run_rule,
     Job.Kind.EXPERIMENT: experiments.run_experiment,
 }
@@ -66,7 +66,7 @@ def execute(run: jobs.Run, work: Work) -> None:
 
 
 def execute_inline(run: jobs.Run, work: Work) -> None:
-    """For the command line, which waits for its job and fails with it."""
+    """Run a job in this process, for the command line, which waits for it and fails with it."""
     try:
         execute(run, work)
     except KeyboardInterrupt:

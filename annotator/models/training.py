@@ -12,7 +12,7 @@ class WithoutFile(models.Manager["TrainedModel"]):
 
 
 class TrainedModel(models.Model):
-    """One training run's result. Never changed."""
+    """One training run's result. Once it is measured, it never changes."""
 
     question = models.ForeignKey("Question", models.CASCADE, related_name="versions")
     job = models.OneToOneField("Job", models.SET_NULL, null=True, related_name="+")
@@ -39,6 +39,9 @@ class TrainedModel(models.Model):
         default=dict, help_text="Held-out results by case, to compare later versions."
     )
     setbacks = models.TextField(blank=True, help_text="Where it measured clearly worse than the active one.")
+    measured = models.BooleanField(
+        default=True, help_text="False until its job has filled in the quality and any setbacks."
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     file = models.BinaryField()
 

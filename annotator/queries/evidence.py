@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from django.db.models import F, Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 
 from annotator.models import (
     WAITING,
     Assignment,
     Case,
-    Entry,
     Highlight,
     Question,
     Rejection,
@@ -25,6 +24,7 @@ from annotator.queries.charts import Chart, Json
 from annotator.queries.codes import code_list
 from annotator.queries.current_reviews import current_among
 from annotator.queries.dismissals import without_dismissed
+from annotator.queries.highlights import highlights_to_show
 from annotator.queries.keyword_hits import has_keywords, keyword_hits
 from annotator.queries.outside_suggestions import outside_candidates
 from annotator.queries.suggester_questions import SuggestedQuestions, dismissed_keys
@@ -52,7 +52,7 @@ class Evidence(Marks):
 
 
 def evidence_for_reader(chart: Chart, lines: Sequence[QuestionLine], suggestions: Shown) -> list[Evidence]:
-    """One for each line. Only an adjudicator sees other people's answers."""
+    """The evidence for each line. Only an adjudicator sees other people's answers."""
     hits = _hits(chart, lines)
     own = [line.assignment for line in lines if line.assignment]
     prefetch_related_objects(own, "highlight")
@@ -75,13 +75,16 @@ def evidence_for_reader(chart: Chart, lines: Sequence[QuestionLine], suggestions
 
 
 def evidence_for_admin(chart: Chart, lines: Sequence[QuestionLine], user: User) -> list[Evidence]:
-    """Until its reviews are in, an admin sees no more of a record than its next reviewer may."""
+    """The evidence for each line.
+
+    Until its reviews are in, an admin sees no more of a record than its next reviewer may.
+    """
     hits = _hits(chart, lines)
     everyone = Assignment.objects.filter(case__entry=chart.entry)
     hidden = unfinished_reviews(user).filter(case__entry=chart.entry)
     assignments = list(everyone.exclude(pk__in=hidden).select_related("user").order_by("pk"))
     _load_marks(assignments)
-    highlights = highlights_of(chart.entry)
+    highlights = highlights_to_show(chart.entry)
     found = []
     for line in lines:
         case = line.case
@@ -118,25 +121,10 @@ def marks_of(assignment: Assignment) -> Marks:
     return Marks(list(assignment.underlinings.all()), list(assignment.rejections.all()))
 
 
-def current_highlights() -> QuerySet[Highlight]:
-    """Those that have seen all of their document's notes."""
-    return Highlight.objects.filter(note_count=F("case__document__note_count"))
-
-
-def current_highlight(case: Case) -> Highlight | None:
-    return current_highlights().filter(case=case, model=F("case__question__active_model")).first()
-
-
-def highlights_of(entry: Entry) -> dict[int, Highlight]:
-    """The current one of each case that has any, by case."""
-    found = current_highlights().filter(case__entry=entry, model=F("case__question__active_model"))
-    return {highlight.case_id: highlight for highlight in found}
-
-
 def _with_suggestions(
     chart: Chart, lines: Sequence[QuestionLine], found: Sequence[Evidence], suggestions: Shown
 ) -> list[Evidence]:
-    """And without the sentences that were rejected for all records."""
+    """The evidence with suggestions added, and without the sentences that were rejected for all records."""
     dismissed, result = dismissed_keys([line.question for line in lines]), []
     for question, evidence in zip((line.question for line in lines), found, strict=True):
         stored = suggestions.own.get(question.variable)
@@ -160,7 +148,7 @@ def _with_outside_codes(question: Question, codes: list[Json], outside: list[Jso
 
 
 def _load_marks(assignments: list[Assignment]) -> None:
-    """Afterwards their `underlinings` and `rejections` hold only those that have not been removed."""
+    """Prefetch the assignments' `underlinings` and `rejections`, without those that were removed."""
     prefetch_related_objects(
         assignments,
         Prefetch("underlinings", Underlining.objects.filter(removed_at=None).defer("quote")),
@@ -212,7 +200,7 @@ def _verdicts(assignments: Iterable[Assignment]) -> Iterator[Json]:
 
 
 def _own_codes(line: QuestionLine) -> list[str]:
-    """Those that the person has accepted or rejected, in any answer or in their draft."""
+    """The codes that the person has accepted or rejected, in any answer or in their draft."""
     draft = (line.assignment and line.assignment.draft) or {"value": None, "rejected_codes": []}
     own = [review for review in line.reviews if review.assignment == line.assignment]
     answered = [code for review in own for code in review.codes + review.rejected_codes]

@@ -82,15 +82,18 @@ def trials_for(
         groups[None if is_worked or pk in taught or pk in rejected else fact["taught"]].append(pk)
 
     trials: dict[int, Trial] = {}
-    for label, ids in groups.items():
+    # Training would use no more, and a whole cohort need not fit in memory. The smaller class goes first.
+    allowance = MOST_CHARACTERS // 2
+    for label, ids in sorted(groups.items(), key=lambda group: len(group[1])):
         drawn, characters = dict[int, Trial](), 0
         for case, notes in chain.from_iterable(with_notes(question, ids)):
             progress("Reading records", len(trials) + len(drawn), len(facts))
             drawn[case.pk] = trial(case, notes)
             characters += len(drawn[case.pk].example.text)
-            # Training would use no more, and a whole cohort need not fit in memory.
-            if label is not None and characters > MOST_CHARACTERS:
+            if label is not None and characters > allowance:
                 break
+        if label is not None:
+            allowance = max(allowance, MOST_CHARACTERS - characters)
         for pk, each in drawn.items():
             trials[pk] = replace(each, example=replace(each.example, stands_for=len(ids) / len(drawn)))
     return dict(sorted(trials.items()))

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.formats.writing import study
 from annotator.models import (
     Assignment,
     Case,
     Document,
-    Highlight,
     Note,
     Project,
     Question,
@@ -28,6 +27,7 @@ from annotator.queries.current_reviews import current_among
 from annotator.queries.delegating.tries import automatic_answer, certified_tries
 from annotator.queries.export_forms import question_ids
 from annotator.queries.export_rows import origin, visible_assignments
+from annotator.queries.highlights import exported_highlights
 from annotator.queries.scope import document_batches, notes_by_document
 from annotator.queries.status import deciding
 from modeling.highlighting import Progress
@@ -73,7 +73,10 @@ def _document(document: Document, notes: Iterable[Note], text: bool) -> Json:
 
 
 class _Work:
-    """That on a batch of documents. Django's prefetching would build several querysets for every case."""
+    """People's work on a batch of documents.
+
+    Django's prefetching would build several querysets for every case.
+    """
 
     def __init__(
         self,
@@ -88,14 +91,8 @@ class _Work:
         cases = Case.objects.filter(document__in=document_ids, question__in=list(questions))
         fetched = cases.select_related("sample").annotate(read_in_full=F("entry__read_in_full"))
         self._cases = _grouped(fetched.order_by("question_id"), "document_id")
-        # A locked question is not highlighted again when its records gain notes.
-        is_last = Q(note_count=F("case__document__note_count")) | Q(
-            case__entry__form__locked_at__isnull=False
-        )
-        active = Highlight.objects.filter(is_last, case__in=cases, model=F("case__question__active_model"))
-        self._highlights = _grouped(
-            active.annotate(version=F("model__version")).order_by("-note_count"), "case_id"
-        )
+        active = exported_highlights().filter(case__in=cases)
+        self._highlights = _grouped(active.annotate(version=F("model__version")), "case_id")
         visible = visible_assignments(withheld, document_ids, list(questions))
         self._assignments = _grouped(visible.annotate(author=F("user__username")).order_by("pk"), "case_id")
         marks = {"assignment__in": visible, "removed_at": None}

@@ -27,7 +27,7 @@ def _folds_by_document(trained: TrainedModel) -> dict[int, int]:
 
 
 def _highlight(model: highlighting.Model, joined: JoinedNotes) -> Json:
-    result = model.highlight(joined.text)
+    result = model.highlight(joined.layout)
     return {
         "score": result.score,
         "doubt": result.doubt,

@@ -4,11 +4,16 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from annotator.models import Note
+from modeling.highlighting import layout_of
 from modeling.text.repeats import Place, Repeat, find_repeats, with_copies
 from modeling.text.sentences import sentence_spans
 from modeling.text.words import Span
+
+if TYPE_CHECKING:
+    from modeling.highlighting.layout import Layout
 
 SEPARATOR = "\n\n"
 
@@ -19,13 +24,20 @@ class JoinedNotes:
         self.text = SEPARATOR.join(note.text for note in notes)
         self._starts = [0, *accumulate(len(note.text) + len(SEPARATOR) for note in notes)]
 
+    @cached_property
+    def layout(self) -> "Layout":
+        return layout_of(self.text)
+
     @property
     def sections(self) -> dict[str, str]:
-        """In a record of several notes, the headings in the text serve instead."""
+        """The sections that a lone note came with.
+
+        With several notes, the headings in the text serve instead.
+        """
         return self.notes[0].sections if len(self.notes) == 1 else {}
 
     def spans_of(self, places: Collection[Place]) -> list[Span]:
-        """From (note id, start, end). Places in other notes are left out.
+        """Spans in the joined text, from (note id, start, end). Places in other notes are left out.
 
         Copied text is folded on the screen, so what is said of a passage holds for its copies too.
         """

@@ -22,6 +22,11 @@ from annotator.models import (
 )
 
 
+def queue_of(form: Form) -> QuerySet[Entry]:
+    """The records that wait for a review by anyone, first to last."""
+    return form.entries.filter(turn__gte=0).order_by("-turn", "draw")
+
+
 def waiting(
     form: Form, task: str, user: User, question: Question | None = None, *, sent_to_anyone: bool = False
 ) -> QuerySet[Entry]:
@@ -87,7 +92,7 @@ def cases_to_answer(task: str, user: User, question: Question | None = None) -> 
 
 
 def available(form: Form, task: str, user: User, question: Question | None = None) -> QuerySet[Entry]:
-    """Those waiting that nobody else holds."""
+    """The waiting records that nobody else holds."""
     cases = cases_to_answer(task, user, question).filter(~taken_by_others(task, user), entry=OuterRef("pk"))
     return waiting(form, task, user, question).filter(Exists(cases))
 

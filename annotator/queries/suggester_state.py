@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import F, Q, QuerySet
 
 from annotator.models import Entry, Form, Relearning, SuggesterVersion
-from annotator.queries.queues import suggested_ranking
+from annotator.queries.queues import queue_of, suggested_ranking
 from annotator.queries.suggester_questions import SuggestedQuestions, digest, version_in_use
 
 
@@ -31,10 +31,6 @@ class Backlog:
             cached_suggestions__stamp=self.stamp, cached_suggestions__note_count=F("document__note_count")
         )
         return queue_of(self._form).exclude(is_current)
-
-
-def queue_of(form: Form) -> QuerySet[Entry]:
-    return form.entries.filter(turn__gte=0).order_by("-turn", "draw")
 
 
 def state_of(form: Form) -> SuggesterState:

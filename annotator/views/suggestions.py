@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 
 from annotator import access
 from annotator.actions.audit import audit
-from annotator.models import DismissedSentence, Form
+from annotator.actions.training import trainable_questions
+from annotator.models import DismissedSentence, Form, Job
 from annotator.queries.jobs import live_workers
 from annotator.queries.outside_scores import scored_sources
 from annotator.queries.queues import suggested_ranking
 from annotator.queries.suggester_questions import is_suggested
 from annotator.queries.suggester_state import state_of
-from annotator.views.pages import project_page
+from annotator.views.pages import last_job, project_page
 
 
 def page(request: HttpRequest, pk: int) -> HttpResponse:
@@ -31,6 +32,10 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         ranking=[each for each in suggested_ranking(form) if not each.active_model_id],
         rows=[(each, quality.get(each.variable)) for each in form.questions.all() if is_suggested(each)],
         outside=scored_sources(form),
+        trainable=[
+            (each, last_job(each.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE))
+            for each in trainable_questions(form)
+        ],
         dismissals=dismissals,
         has_worker=live_workers().exists(),
     )

@@ -75,7 +75,7 @@ RULES = {
     "api:member": ("membership", ADMIN),
     "api:invitation": ("invitation", ADMIN),
     "api:activate": ("model", ADMIN),
-    **dict.fromkeys(["suggestions", "api:suggester"], ("form", ADMIN)),
+    **dict.fromkeys(["suggestions", "api:suggester", "api:form-models"], ("form", ADMIN)),
     **dict.fromkeys(["api:offers", "api:delegations"], ("form", ADMIN)),
     "api:delegation": ("delegation", ADMIN),
     "api:rules": ("question", ADMIN),

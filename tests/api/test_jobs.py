@@ -8,7 +8,8 @@ from django.db import connections, transaction
 from django.utils import timezone
 
 from annotator.actions import jobs
-from annotator.actions.highlights import join_highlighting, run_activation
+from annotator.actions.activation import run_activation
+from annotator.actions.highlight_scheduling import join_highlighting
 from annotator.actions.importing import imports
 from annotator.jobs import runner
 from annotator.jobs.runner import execute

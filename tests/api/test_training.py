@@ -76,7 +76,7 @@ def test_a_draw_from_a_large_cohort_keeps_all_work_and_stands_for_the_rest(empty
     empty.train(method=method)
     whole = [record["score"] for record in empty.records().values()]
 
-    monkeypatch.setattr(examples, "MOST_CHARACTERS", 15_000)
+    monkeypatch.setattr(examples, "MOST_CHARACTERS", 30_000)
     trials = examples.trials_for(empty.question, lambda *_: None).values()
     assert len(trials) < 160
     assert {trial.patient for trial in trials if trial.example.spans} == underlined

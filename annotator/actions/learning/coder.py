@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.actions.learning import Learned
 from annotator.errors import Refusal
 from annotator.models import Question, TrainedModel
 from annotator.queries.coded_reports import count_coded, reports_by_case
@@ -34,7 +35,7 @@ def arguments(
     return {"recipe": {"method": method, "seed": seed, "settings": settings, "terms": terms or None}}
 
 
-def learn(run: jobs.Run, question: Question) -> TrainedModel:
+def learn(run: jobs.Run, question: Question) -> Learned:
     """The coders that measure a version are kept in it, to suggest for the records that they left out."""
     how = run.job.arguments["recipe"] | {"descriptions": code_list(question).descriptions}
     counts, by_case = count_coded(question), reports_by_case(question, run.progress)
@@ -53,7 +54,7 @@ def learn(run: jobs.Run, question: Question) -> TrainedModel:
         trained.quality = figures(reports, folds)
     if trained.quality and (active := question.active_model):
         trained.setbacks = _setback(trained, active, reports)
-    return trained
+    return Learned(trained)
 
 
 def _setback(new: TrainedModel, active: TrainedModel, reports: Sequence[coding.CodedReport]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import astuple, replace
 from typing import Any
 
 from annotator.actions import jobs
+from annotator.actions.learning import Learned
 from annotator.errors import Refusal
 from annotator.models import Question, Status, TrainedModel
 from annotator.queries.agreement import underliners
@@ -38,7 +39,7 @@ def arguments(
     return {"recipe": recipe, "learn_from": learn_from, "score_on": score_on}
 
 
-def learn(run: jobs.Run, question: Question) -> TrainedModel:
+def learn(run: jobs.Run, question: Question) -> Learned:
     learn_from, score_on = run.job.arguments["learn_from"], run.job.arguments["score_on"]
     how = run.job.arguments["recipe"] | {"terms": query_terms(question), "progress": run.progress}
     counts = count_training(question, learn_from)
@@ -47,21 +48,24 @@ def learn(run: jobs.Run, question: Question) -> TrainedModel:
         if case in trials:
             trials[case] = replace(trials[case], weak_label=weak_label)
     model = highlighting.train([trial.example for trial in trials.values()], **how)
-    assessment = assess(list(trials.values()), **how)
-    cases = list(trials)
     trained = TrainedModel(
         settings=dict(model.settings),
         learn_from_id=learn_from,
         score_on_id=score_on,
         trained_on=counts,
         summary=model.summary,
-        quality=assessment.figures,
-        outcomes={cases[index]: astuple(outcome) for index, outcome in assessment.outcomes.items()},
         file=highlighting.dumps(model),
     )
-    if question.active_model and not trained.is_experiment:
-        trained.setbacks = " ".join(_setbacks(run, question.active_model, trials, assessment))
-    return trained
+
+    def measure(version: TrainedModel) -> None:
+        assessment, cases = assess(list(trials.values()), **how), list(trials)
+        version.quality = assessment.figures
+        version.outcomes = {cases[index]: astuple(outcome) for index, outcome in assessment.outcomes.items()}
+        # An unmeasured version has no held-out outcomes, and its own training records would flatter it.
+        if (active := question.active_model) and active.measured and not version.is_experiment:
+            version.setbacks = " ".join(_setbacks(run, active, trials, assessment))
+
+    return Learned(trained, measure)
 
 
 def _setbacks(run: jobs.Run, active: TrainedModel, trials: dict[int, Trial], new: Assessment) -> list[str]:

@@ -9,10 +9,11 @@ from annotator.actions.entries import rank
 from annotator.actions.locks import lock
 from annotator.actions.relearning.vectors import VectorStore
 from annotator.models import CachedSuggestions, Entry, Form, Note, SuggesterVersion
+from annotator.queries.queues import queue_of
 from annotator.queries.scope import entries_with_notes
 from annotator.queries.suggester_examples import record_of
 from annotator.queries.suggester_questions import SuggestedQuestions
-from annotator.queries.suggester_state import Backlog, queue_of
+from annotator.queries.suggester_state import Backlog
 from annotator.queries.suggestions import Basis
 from modeling import suggesting
 from modeling.encoder import Encoder

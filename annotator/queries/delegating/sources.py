@@ -20,7 +20,7 @@ from annotator.models import (
     Status,
     Task,
 )
-from annotator.queries.evidence import current_highlights
+from annotator.queries.highlights import current_highlights
 from annotator.queries.suggester_questions import SuggestedQuestions, version_in_use
 from annotator.queries.suggester_state import Backlog
 from modeling.forms.answer_types import Value
@@ -46,7 +46,7 @@ class Source:
 
 
 def sources_of(form: Form, questions: Sequence[Question]) -> dict[int, list[Source]]:
-    """By question, its model first."""
+    """The sources for each question, its model first."""
     found = defaultdict(list)
     for question, source in (*_suggester(form), *_coders(questions), *_stored(questions)):
         found[question].append(source)
@@ -88,7 +88,7 @@ def _coders(questions: Sequence[Question]) -> Iterator[tuple[int, Source]]:
 
 
 def _whole_list(codes: Iterable[dict]) -> Proposal:
-    """It is right only if every code is."""
+    """A coder's whole list of codes as one proposal, which is right only if every code is."""
     chances = [each["probability"] if each["chosen"] else 1 - each["probability"] for each in codes]
     return Proposal(sorted(each["code"] for each in codes if each["chosen"]), prod(chances))
 
