@@ -25,7 +25,7 @@ from benchmarks.scripted import NO_REPLY, Script
 from benchmarks.services import Postgres, Redis, cursor_on, full_disk, kill, sql
 from benchmarks.synthetic import QUERY, Cohort
 
-RECORDS = 150
+RECORDS = 200
 COPIES = [f"cancer_{number}" for number in range(2, 9)]
 """A killed worker's job keeps its question busy for half a minute, so the next fault trains another."""
 REVIEWERS = 4
@@ -49,7 +49,7 @@ class Site:
         self.worker, self.web = deployment.start_worker(), deployment.start_web(ONE_PROCESS)
         deployment.wait_until_healthy(self.web)
         self.admin = deployment.first_admin()
-        self.form = RegistryForm(self.admin, "Faults", COPIES, review_twice=100, reviewers=3)
+        self.form = RegistryForm(self.admin, "Faults", COPIES, review_twice=100)
         self.project = self.form.project
         self.admin.import_file(self.project, self._more_notes(RECORDS))
         self.settle()

@@ -10,6 +10,7 @@ from io import SEEK_END, BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TypeVar
+from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 
 PASSWORD = "a long enough password"
@@ -47,7 +48,11 @@ class Person:
         headers |= {"Content-Type": content_type} if content_type else {}
         headers |= {"Content-Length": str(length)} if length else {}
         request = urllib.request.Request(self.url + path, data, headers, method=method)
-        return self._opener.open(request, timeout=timeout)
+        try:
+            return self._opener.open(request, timeout=timeout)
+        except HTTPError as error:
+            error.add_note(f"{path}: {error.peek()[:300]!r}")
+            raise
 
     def join(self, link: str, username: str) -> Self:
         path, self.username = urlsplit(link).path, username
