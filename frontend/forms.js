@@ -35,7 +35,9 @@ export function setUpForms(within = document) {
     form.addEventListener("change", () => showChosenFields(form));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (!form.dataset.confirm || confirm(form.dataset.confirm)) attempt(form, () => send(form));
+      // A template may wrap the question over lines.
+      const question = form.dataset.confirm?.replace(/\s+/g, " ").trim();
+      if (!question || confirm(question)) attempt(form, () => send(form));
     });
   }
 }

@@ -1,8 +1,10 @@
 """Template filters that write a study's figures the same way everywhere."""
 
 import math
+from datetime import UTC, datetime
 
 from django import template
+from django.utils.html import format_html
 
 register = template.Library()
 
@@ -26,7 +28,11 @@ def percent(share: float) -> str:
 
 @register.filter
 def interval(figure: dict[str, float] | None, unit: str = "") -> str:
-    """With the unit "%" or "points", a share; with "s", seconds; with "n", a count; or "days" or "mean"."""
+    """An estimate with its interval.
+
+    The unit "%" or "points" is for a share, "s" for seconds and "n" for a count; there are also "days" and
+    "mean".
+    """
     if not figure or figure["value"] is None:
         return UNSUPPORTED
     if unit == "days":
@@ -43,7 +49,7 @@ def interval(figure: dict[str, float] | None, unit: str = "") -> str:
 
 @register.filter
 def setting(value: object) -> str:
-    """By significant digits, so that a small setting does not read as zero."""
+    """A setting's value by significant digits, so that a small one does not read as zero."""
     return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else str(value)
 
 
@@ -60,3 +66,12 @@ def times(first: float, second: float) -> float:
 @register.filter
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@register.filter
+def moment(at: datetime | None) -> str:
+    if at is None:
+        return ""
+    return format_html(
+        '<time datetime="{}">{} UTC</time>', at.isoformat(), f"{at.astimezone(UTC):%Y-%m-%d %H:%M}"
+    )
