@@ -43,11 +43,14 @@ class Engine:
         key = note * SHARD_RECORDS + document % SHARD_RECORDS
         return [(key, value) for value in self._values(tokens)]
 
-    def find(self, shard: int, phrases: AnyPhrase) -> tuple[Ids, Ids]:
+    def find(self, shards: Sequence[int], phrases: AnyPhrase) -> tuple[Ids, Ids]:
         """The notes that have any of the phrases, and the record of each."""
-        keys = np.fromstring(self._keys(_table(shard), phrases) or "", dtype=np.int64, sep=",")
-        notes, places = np.divmod(keys, SHARD_RECORDS)
-        return notes, shard * SHARD_RECORDS + places
+        notes, documents = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+        for shard, listed in self._keys(shards, phrases) if shards and phrases else ():
+            keys = np.fromstring(listed or "", dtype=np.int64, sep=",")
+            notes.append(keys // SHARD_RECORDS)
+            documents.append(shard * SHARD_RECORDS + keys % SHARD_RECORDS)
+        return np.concatenate(notes), np.concatenate(documents)
 
     def insert(self, shard: int, rows: Sequence[Row]) -> None:
         raise NotImplementedError
@@ -66,8 +69,8 @@ class Engine:
     def _values(self, tokens: str) -> list[str]:
         raise NotImplementedError
 
-    def _keys(self, table: str, phrases: AnyPhrase) -> str | None:
-        """Separated by commas, which is many times quicker to fetch than a row for each."""
+    def _keys(self, shards: Sequence[int], phrases: AnyPhrase) -> list[tuple[int, str | None]]:
+        """Each shard's, separated by commas, which is many times quicker to fetch than a row for each."""
         raise NotImplementedError
 
 
@@ -93,11 +96,12 @@ class _SQLite(Engine):
     def _values(self, tokens: str) -> list[str]:
         return [tokens]
 
-    def _keys(self, table: str, phrases: AnyPhrase) -> str | None:
+    def _keys(self, shards: Sequence[int], phrases: AnyPhrase) -> list[tuple[int, str | None]]:
         query = " OR ".join(
             " + ".join(f'"{text}"' + "*" * is_prefix for text, is_prefix in phrase) for phrase in phrases
         )
-        return _execute(f"SELECT group_concat(rowid) FROM {table} WHERE {table} MATCH %s", query)
+        select = "SELECT {}, group_concat(rowid) FROM {} WHERE tokens MATCH %s"
+        return [_execute(select.format(shard, _table(shard)), query)[0] for shard in shards]
 
 
 class _PostgreSQL(Engine):
@@ -110,6 +114,8 @@ class _PostgreSQL(Engine):
     def insert(self, shard: int, rows: Sequence[Row]) -> None:
         values = ", ".join(["(%s, %s)"] * len(rows))
         _execute(f"INSERT INTO {_table(shard)} VALUES {values}", *(cell for row in rows for cell in row))
+        # Until then, every search would read through the new entries one by one.
+        _execute("SELECT gin_clean_pending_list(%s::regclass)", f"{_table(shard)}_gin")
 
     def lock(self) -> None:
         _execute("SELECT pg_advisory_xact_lock(%s)", self.LOCK)
@@ -124,7 +130,7 @@ class _PostgreSQL(Engine):
         return [
             # A phrase is checked against the row, which is quickest if that is whole and uncompressed.
             f"CREATE TABLE {table} (key bigint, tokens tsvector) WITH (toast_tuple_target = 8160)",
-            f"CREATE INDEX ON {table} USING gin (tokens)",
+            f"CREATE INDEX {table}_gin ON {table} USING gin (tokens)",
         ]
 
     def _values(self, tokens: str) -> list[str]:
@@ -139,11 +145,14 @@ class _PostgreSQL(Engine):
         middle = len(tokens) // 2
         return self._parts(tokens[: middle + LONGEST_PHRASE]) + self._parts(tokens[middle:])
 
-    def _keys(self, table: str, phrases: AnyPhrase) -> str | None:
+    def _keys(self, shards: Sequence[int], phrases: AnyPhrase) -> list[tuple[int, str | None]]:
         query = " | ".join(
             " <-> ".join(f"'{text}'" + ":*" * is_prefix for text, is_prefix in phrase) for phrase in phrases
         )
-        return _execute(f"SELECT string_agg(key::text, ',') FROM {table} WHERE tokens @@ %s::tsquery", query)
+        select = "SELECT {}, string_agg(key::text, ',') FROM {} WHERE tokens @@ %s::tsquery"
+        # One statement, so that the server can share the shards among its cores.
+        statement = " UNION ALL ".join(select.format(shard, _table(shard)) for shard in shards)
+        return _execute(statement, *[query] * len(shards))
 
 
 def engine() -> Engine:
@@ -154,8 +163,7 @@ def _table(shard: int) -> str:
     return f"{TABLE_PREFIX}{shard:d}"
 
 
-def _execute(statement: str, *values: object) -> Any:
-    """Returns the first cell of the result, if there is one."""
+def _execute(statement: str, *values: object) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, list(values))
-        return cursor.fetchone()[0] if cursor.description else None
+        return cursor.fetchall() if cursor.description else []

@@ -91,8 +91,5 @@ class _Index:
         return Bounds(certain, possible)
 
     def _with_any(self, phrases: AnyPhrase) -> Mask:
-        found = [np.zeros(0, np.int64)]
-        for shard in self._shards if phrases else ():
-            notes, documents = engine().find(shard, phrases)
-            found.append(documents[~np.isin(notes, self._out_of_scope)])
-        return np.isin(self._documents, np.concatenate(found))
+        notes, documents = engine().find(self._shards, phrases)
+        return np.isin(self._documents, documents[~np.isin(notes, self._out_of_scope)])
