@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from django.core.management import call_command
 
 from benchmarks import study_certificates, study_projection
 from benchmarks.report import Figure, report, say
-from benchmarks.study_automatic_corpora import needed_files, openi, pathology
+from benchmarks.study_automatic_corpora import openi, pathology
 
 if TYPE_CHECKING:
     from benchmarks.study_automatic_review import Result
@@ -45,8 +44,7 @@ def figures(corpora_folder: Path, parts: Sequence[str] = PARTS, seeds: Sequence[
 
 
 def _reviews(folder: Path, names: Sequence[str], seeds: Sequence[int]) -> Iterator[Figure]:
-    if missing := [str(path) for path in needed_files(folder) if not path.exists()]:
-        sys.exit(f"This needs {', '.join(missing)}. See docs/certification.md.")
+    corpora = {name: CORPORA[name][0](folder) for name in names}
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {
             "CHARTLIGHT_HOME": home,
@@ -58,11 +56,11 @@ def _reviews(folder: Path, names: Sequence[str], seeds: Sequence[int]) -> Iterat
         from benchmarks.study_automatic_review import Review
 
         for name in names:
-            corpus, error, ending, aims = CORPORA[name]
+            _, error, ending, aims = CORPORA[name]
             studies = []
             for seed in seeds:
                 say(f"Reviewing {name} with seed {seed}…")
-                studies.append(Review(name, corpus(folder), error, seed).run())
+                studies.append(Review(name, corpora[name], error, seed).run())
                 _print(f"{name} at {error}%", studies[-1])
             spared = fmean(sum(r.left for r in each) / sum(r.answers for r in each) for each in studies)
             recall = fmean(1 - r.missed / r.positives for each in studies for r in each if r.positives)
