@@ -1,1 +1,1 @@
-"""Speed and memory, each beside a peer or a baseline. docs/benchmarks.md has the figures."""
+"""Speed, memory and quality. docs/benchmarks.md and docs/quality.md have the figures."""

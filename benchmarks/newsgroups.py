@@ -19,7 +19,7 @@ def corpus_folder(*corpora: str) -> Path:
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[2] / "shared" / "data"
     for corpus in corpora:
         if not (folder / f"{corpus}.jsonl.gz").exists():
-            sys.exit(f"This needs {corpus}.jsonl.gz, which is not in {folder}. See docs/benchmarks.md.")
+            sys.exit(f"This needs {corpus}.jsonl.gz, which is not in {folder}. See docs/corpora.md.")
     return folder
 
 

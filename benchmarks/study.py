@@ -33,7 +33,7 @@ def main() -> None:
     folder, chosen = arguments.folder, [arguments.only] if arguments.only else list(parts)
     missing = sorted({task.path(folder).name for task in TASKS if not task.path(folder).exists()})
     if missing and "words" in chosen:
-        sys.exit(f"This needs {', '.join(missing)} in {folder}. See docs/statistics.md.")
+        sys.exit(f"This needs {', '.join(missing)} in {folder}. See docs/corpora.md.")
     report([figure for name in chosen for figure in parts[name](folder)])
 
 

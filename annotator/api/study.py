@@ -29,7 +29,7 @@ class SampleSerializer(serializers.ModelSerializer):
 class Figures(APIView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
-        """Every figure of the study report, and what an audit would cost: see docs/study.md. Admins."""
+        """Every figure of the study report, and what an audit would cost: see docs/api.md. Admins."""
         question = access.as_admin(request, Question, pk)
         if not question.answer_type.has_label:
             raise Refusal(
@@ -65,5 +65,5 @@ class Lock(APIView):
 class FormStudy(APIView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
-        """The flow of records, and each question's progress and agreement: see docs/study.md. Admins."""
+        """The flow of records, and each question's progress and agreement: see docs/api.md. Admins."""
         return Response(form_figures(access.as_admin(request, Form, pk)))

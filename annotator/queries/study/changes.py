@@ -32,7 +32,7 @@ _FIELDS = {
 
 @dataclass(frozen=True)
 class Change:
-    """`variable` is empty for a change to the form itself. docs/study.md lists the values of `what`."""
+    """`variable` is empty for a change to the form itself. docs/api.md lists the values of `what`."""
 
     day: str
     variable: str
