@@ -92,7 +92,7 @@ def _pathology(reports: Sequence[Row], split: str, answered: int) -> Iterator[Fi
 
 
 def _questions(folder: Path) -> Iterator[Figure]:
-    means = []
+    means: list[float] = []
     for corpus, questions in QUESTIONS.items():
         say(f"Plain questions of {corpus}…")
         rows = read_corpus(folder, corpus)
