@@ -91,6 +91,8 @@ STATICFILES_DIRS = [ASSETS / "static", ("frontend", ASSETS / "frontend")]
 WHITENOISE_USE_FINDERS = True
 # Browsers revalidate, so an upgrade never mixes old modules with new ones.
 WHITENOISE_MAX_AGE = 0
+# A font's version is in its path, and text is not drawn until it has loaded.
+WHITENOISE_IMMUTABLE_FILE_TEST = r"\.woff2$"
 
 AUTH_USER_MODEL = "annotator.User"
 AUTH_PASSWORD_VALIDATORS = [

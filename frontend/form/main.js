@@ -7,6 +7,7 @@ import { call } from "../api.js";
 import { find } from "../dom.js";
 import { Chart } from "../reader/chart.js";
 import { queueCommands, markingCommands, readingCommands } from "../reader/commands.js";
+import { loadFonts } from "../reader/fonts.js";
 import { showAlert, showRecord } from "../reader/frame.js";
 import { bind } from "../reader/keys.js";
 import { withdrawalNotice } from "../reader/notices.js";
@@ -19,6 +20,7 @@ import { StrayTypingGuard } from "./stray-typing-guard.js";
 
 const { task = "", form = "", entry = "", outbox = "" } = find("#reader").dataset;
 
+await loadFonts();
 if (task === "preview") preview().catch(showAlert);
 else if (task) work();
 else inspect().catch(showAlert);

@@ -146,7 +146,7 @@ export class CodePanel {
         " ",
         element("span", { className: "description" }, description),
       ),
-      ...(this.#form ? [verdictButton(true, "✓"), verdictButton(false, "✕")] : []),
+      ...(this.#form ? [verdictButton(true, "✓"), verdictButton(false, "✗")] : []),
     );
   }
 }

@@ -9,6 +9,7 @@ import { codingCommands, withCodes } from "./code-commands.js";
 import { CodePanel } from "./code-panel.js";
 import { recordCommands, markingCommands, readingCommands } from "./commands.js";
 import { RecordView } from "./record-view.js";
+import { loadFonts } from "./fonts.js";
 import { showAlert, showRecord } from "./frame.js";
 import { bind } from "./keys.js";
 import { withdrawalNotice } from "./notices.js";
@@ -17,6 +18,7 @@ import { QuestionScreen } from "./question-screen.js";
 const { task = "", question = "", record = "", outbox = "" } = find("#reader").dataset;
 const widget = widgetFor(JSON.parse(find("#answer-type").textContent));
 
+await loadFonts();
 if (task) work();
 else inspect().catch(showAlert);
 

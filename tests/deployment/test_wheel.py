@@ -1,3 +1,4 @@
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -39,6 +40,10 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(install):
         assert bool(chart["passages"]) == (task != "underline")
     assert admin.post(f"questions/{coding['id']}/next/", task="review")["assignment"]["chart"]["codes"]
     assert admin.open("/static/frontend/reader/main.js").headers.get_content_type() == "text/javascript"
-    assert admin.open("/static/base.css").status == 200
+    fonts = re.findall(r'url\("(.+)/(.+)"\)', admin.open("/static/fonts.css").read().decode())
+    assert fonts
+    for folder, name in fonts:
+        assert "immutable" in admin.open(f"/static/{folder}/{name}").headers["Cache-Control"]
+        assert b"SIL Open Font License" in admin.open(f"/static/{folder}/LICENSE.md").read()
     # Only the worker may load numba's compiler, or a request would wait for it.
     assert "llvmlite" not in Path(f"/proc/{server.pid}/maps").read_text()
