@@ -16,8 +16,11 @@ PATIENCE = 7200
 ANSWERED = 200
 QUESTIONS = 20
 # Each is in a fair share of the synthetic records.
-TOPICS = """osteoporosis COPD colonoscopy tamoxifen lumpectomy radiation chemotherapy fracture fibrillation kidney
-    vertigo pneumonia mastectomy BMI cataract cystitis ankle cholecystectomy shoulder carcinoma""".split()  # noqa: SIM905
+TOPICS = (
+    *("osteoporosis", "COPD", "colonoscopy", "tamoxifen", "lumpectomy", "radiation", "chemotherapy"),
+    *("fracture", "fibrillation", "kidney", "vertigo", "pneumonia", "mastectomy", "BMI", "cataract"),
+    *("cystitis", "ankle", "cholecystectomy", "shoulder", "carcinoma"),
+)
 
 
 def first_benefit(folder: Path, records: int, words: int) -> list[Figure]:
