@@ -1,6 +1,7 @@
 """Suggesting diagnosis codes, with the evidence. numba and scikit-learn load only when a coder needs them."""
 
-from modeling.coding.evaluation import cross_validate, run_experiment
+from modeling.coding.evaluation import cross_validate
+from modeling.coding.experiment import run_experiment
 from modeling.coding.interface import CodedReport, Coder, Progress, Report, Suggestion, Table, majority
 from modeling.coding.methods import DEFAULT_METHOD, METHODS, Method, check_enough, check_settings, train
 from modeling.coding.model_file import dumps, loads

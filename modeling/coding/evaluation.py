@@ -2,19 +2,11 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from modeling.coding.interface import (
-    CodedReport,
-    Progress,
-    Suggester,
-    Table,
-    patient_numbers,
-    shortlists,
-    silent,
-)
+from modeling.coding.interface import CodedReport, Progress, Suggester, patient_numbers, shortlists, silent
 from modeling.coding.methods import FEWEST_REPORTS, TooFewReports, check_seed, train, usable
 from modeling.errors import Refusal
 
@@ -73,20 +65,6 @@ def figures(reports: Sequence[CodedReport], folds: Iterable[Fold]) -> dict[str, 
 
     final = [index for index in chosen if reports[index].final]
     return {"folds": count, **over(list(chosen)), "final": over(final) if final else None}
-
-
-def run_experiment(
-    reports: Sequence[CodedReport],
-    *,
-    seed: int = 0,
-    descriptions: Mapping[str, str] | None = None,
-    terms: Sequence[str] | None = None,
-    progress: Progress = silent,
-) -> list[Table]:
-    """The paper's three tables. Only the blend, shown beside its classifiers, reads `descriptions`."""
-    from modeling.coding.paper import experiment
-
-    return experiment.run(reports, seed, descriptions or {}, terms, progress)
 
 
 def splits(reports: Sequence[CodedReport], folds: int, seed: int) -> list[tuple[list[int], list[int]]]:
