@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import weka
@@ -15,6 +16,8 @@ from modeling.coding.interface import silent
 from modeling.coding.paper import c45
 from modeling.coding.paper.features import Tokeniser, choose
 from modeling.coding.paper.suggester import Problem, examples_of
+
+ROUNDS = 4
 
 
 def main() -> None:
@@ -41,17 +44,23 @@ def training_reports(folder: Path, corpus: str) -> list[coding.CodedReport]:
 
 
 def c45_beside_weka(reports: list[coding.CodedReport]) -> Figure:
-    """Both build a pruned tree for each code from the same matrix, on one thread."""
+    """Both build a pruned tree for each code from the same matrix, on one thread.
+
+    The quickest round of each counts, which leaves out numba's compiling and Java's alike.
+    """
     settings = coding.check_settings("c45", {})
     tokens = list(map(Tokeniser(settings, None), (one.report for one in reports)))
     problem = Problem(choose(tokens, settings).matrix(tokens), examples_of(reports), settings, 0, silent)
-    c45.fit(problem)
-    began = time.process_time()
-    c45.fit(problem)
-    ours = time.process_time() - began
-    theirs = weka.j48_seconds(problem.matrix, problem.labels())
+    ours = min(cpu_seconds(lambda: c45.fit(problem)) for _ in range(ROUNDS))
+    theirs = min(weka.j48_seconds(problem.matrix, problem.labels(), ROUNDS))
     detail = f"{len(problem.examples)} trees on cmc-words in {ours:.3f} s of CPU; J48 {theirs:.2f} s"
     return Figure("c45_vs_weka", theirs / ours, ">= 10", detail)
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return time.process_time() - began
 
 
 def train_default(folder: Path) -> list[Figure]:

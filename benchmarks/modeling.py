@@ -1,9 +1,12 @@
 """Speed and memory of training and highlighting, each beside its peer: ./run bench modeling [FOLDER]"""
 
+import csv
+import gzip
 import resource
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -26,10 +29,13 @@ from modeling.text.vocabulary import lowered_words, word_offsets
 from modeling.text.words import count_words
 
 SWEEPS = 5
+CLINICAL_NOTES = "mtsamples-cohort.csv.gz"
 
 
 def main() -> None:
     folder = corpus_folder("newsgroups")
+    if not (folder / CLINICAL_NOTES).exists():
+        sys.exit(f"This needs {CLINICAL_NOTES}, which is not in {folder}. See docs/benchmarks.md.")
     # A child's peak memory starts from its parent's, so these go while this process is small.
     cohort = in_child(train_large_cohort, folder)
     wlr_file = in_child(train_wlr, folder)
@@ -37,9 +43,13 @@ def main() -> None:
     examples = list(records(folder, 1000, 3600))
     unseen = list(records(folder, 100, 3600, seed=1))
     wlr = highlighting.loads(wlr_file)
-    report(
-        [*sampler(examples), *viterbi(wlr, unseen), long_record, *default_method(examples, unseen), cohort]
-    )
+    figures = [*sampler(examples), *viterbi(wlr, unseen), long_record, *training(examples)]
+    clinical = list(clinical_records(folder, 3600))
+    figures += [
+        highlight_beside_sklearn("highlight_vs_sklearn", examples, unseen),
+        highlight_beside_sklearn("highlight_clinical_vs_sklearn", clinical[:-100], clinical[-100:]),
+    ]
+    report([*figures, cohort])
 
 
 def sampler(examples: list[Example]) -> Iterator[Figure]:
@@ -48,34 +58,43 @@ def sampler(examples: list[Example]) -> Iterator[Figure]:
     say("The sampler and supervised LDA…")
     corpus = encode(examples, lambda *_: None)
     priors = priors_for(corpus, settings_from_data(corpus) | highlighting.check_settings("wlr", {}))
-    with Workers(1) as one, Workers(1) as other, Workers(2) as two:
-        alone, shared, *pair = (
-            Sampler(corpus, priors, np.random.Generator(np.random.SFC64(0)), workers)
-            for workers in (one, two, one, other)
-        )
-        # Two separate chains show how much of a second core the machine really gives.
-        times = in_turns(alone.sweep, shared.sweep, lambda: two.run(c.sweep for c in pair), rounds=60)
-    speeds = [len(corpus.words) / each for each in times]
-    if not np.array_equal(alone.theta, shared.theta):
-        sys.exit("Two threads gave another result than one.")
-
     lda = tomotopy.SLDAModel(k=len(priors.m_mean), vars=["b"], min_df=2, seed=0)
     for example in examples:
         lda.add_doc(lowered_words(example.text), y=[float(bool(example.label))])
-    peer = SWEEPS / seconds(lambda: lda.train(SWEEPS, workers=1)) * lda.num_words
+    with Workers(1) as one, Workers(1) as other, Workers(2) as two:
+        alone, shared, *pair = (
+            partial(sweep, Sampler(corpus, priors, np.random.Generator(np.random.SFC64(0)), workers))
+            for workers in (one, two, one, other)
+        )
+        # Two separate chains show how much of a second core the machine really gives.
+        *times, peer_time = in_turns(
+            alone, shared, lambda: two.run(pair), lambda: lda.train(SWEEPS, workers=1), rounds=10
+        )
+        if not np.array_equal(alone(), shared()):
+            sys.exit("Two threads gave another result than one.")
+    speeds = [SWEEPS * len(corpus.words) / each for each in times]
+    peer = SWEEPS * lda.num_words / peer_time
     detail = f"{speeds[0] / 1e6:.1f} million words a second; tomotopy's sLDA {peer / 1e6:.1f}"
     yield Figure("sampler_vs_slda", speeds[0] / peer, ">= 2", detail)
     detail = f"the same result; two separate chains give {2 * speeds[2] / speeds[0]:.2f}"
     yield Figure("two_threads", speeds[1] / speeds[0], ">= 1.7", detail)
 
 
+def sweep(chain: Sampler) -> np.ndarray:
+    """Several at a time, since tomotopy pays for setting up at each call."""
+    for _ in range(SWEEPS):
+        chain.sweep()
+    return chain.theta
+
+
 def viterbi(wlr: highlighting.Model, unseen: list[Example]) -> Iterator[Figure]:
     say("Viterbi and the plain table…")
-    plain_table(chain_of(wlr, unseen, 100), 10)
+    for warming in (best_of_length, plain_table):
+        warming(chain_of(wlr, unseen, 2000), 100)
     ours = table = 0.0
     for first in (0, 20, 40):
         chain, scores = chain_of(wlr, unseen[first:], 20_000), []
-        ours += seconds(lambda: scores.append(best_of_length(chain, 1000).score))  # noqa: B023
+        ours += seconds(lambda: scores.append(best_of_length(chain, 1000).score), 1)  # noqa: B023
         table += seconds(lambda: scores.append(plain_table(chain, 1000)[0]), 1)  # noqa: B023
         if np.ptp(scores) > 1e-5:
             sys.exit(f"Viterbi and the plain table disagree: {scores}")
@@ -83,29 +102,48 @@ def viterbi(wlr: highlighting.Model, unseen: list[Example]) -> Iterator[Figure]:
     yield Figure("viterbi_vs_table", table / ours, ">= 25", detail)
 
 
-def default_method(examples: list[Example], unseen: list[Example]) -> Iterator[Figure]:
+def training(examples: list[Example]) -> Iterator[Figure]:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
 
     say("The default method and scikit-learn…")
     sentences = [(e.text[a:b], e.label) for e in examples for a, b in sentence_spans(e.text)]
     texts, labels = zip(*sentences, strict=True)
-    vectoriser = TfidfVectorizer()
-    peer = seconds(lambda: LogisticRegression(max_iter=1000).fit(vectoriser.fit_transform(texts), labels))
-    ours = seconds(lambda: highlighting.train(examples))
+    ours, tenth, peer = in_turns(
+        lambda: highlighting.train(examples),
+        lambda: highlighting.train(examples[::20] + examples[1::20]),
+        lambda: LogisticRegression(max_iter=1000).fit(TfidfVectorizer().fit_transform(texts), labels),
+        rounds=3,
+    )
     words = sum(count_words(example.text) for example in examples)
     detail = f"{words / 1e6:.1f} million words in {ours:.1f} s; scikit-learn {peer:.1f} s"
     yield Figure("train_vs_sklearn", ours / peer, "<= 10", detail)
-
-    tenth = seconds(lambda: highlighting.train(examples[::20] + examples[1::20]))
     yield Figure("tenfold_cost", ours / tenth, "<= 12", f"a tenth of the records in {tenth:.2f} s")
 
-    model, new = highlighting.train(examples), [example.text for example in unseen]
+
+def highlight_beside_sklearn(key: str, examples: list[Example], unseen: list[Example]) -> Figure:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    say("Highlighting and vectorising…")
+    model, vectoriser = highlighting.train(examples), TfidfVectorizer().fit([each.text for each in examples])
+    new = [example.text for example in unseen]
     ours, peer = in_turns(
         lambda: list(map(model.highlight, new)), lambda: vectoriser.transform(new), rounds=15
     )
     detail = f"{len(new)} records in {ours:.2f} s; vectorising them {peer:.2f} s"
-    yield Figure("highlight_vs_sklearn", ours / peer, "<= 3", detail)
+    return Figure(key, ours / peer, "<= 1.5", detail)
+
+
+def clinical_records(folder: Path, words: int) -> Iterator[Example]:
+    """Sample transcriptions, joined in their file's order and weakly labelled by a keyword."""
+    notes, count = [], 0
+    with gzip.open(folder / CLINICAL_NOTES, "rt", encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            notes.append(row["transcription"])
+            if (count := count + len(notes[-1].split())) >= words:
+                text = "\n\n".join(notes)
+                yield Example(text, "diabetes" in text.lower())
+                notes, count = [], 0
 
 
 def train_large_cohort(folder: Path) -> Figure:

@@ -25,24 +25,28 @@ def j48_tree(matrix: sparse.csr_array, labels: np.ndarray, options: Sequence[str
     return re.findall(r"^[| ]*f\d+ .*", output, re.MULTILINE)
 
 
-def j48_seconds(matrix: sparse.csr_array, labelings: Iterable[np.ndarray]) -> float:
-    """The CPU time to build a tree for each labeling, by Weka's own count.
+def j48_seconds(matrix: sparse.csr_array, labelings: Iterable[np.ndarray], rounds: int) -> list[float]:
+    """The CPU time to build a tree for each labeling, by Weka's own count, in each of several rounds.
 
-    Its experimenter builds them all in one warm Java process. It leaves out starting Java and reading files.
+    Its experimenter runs them all in one Java process, which warms up in the first round. The count leaves
+    out starting Java and reading files.
     """
     with tempfile.TemporaryDirectory() as folder:
         results = Path(folder, "results.csv")
         paths = _saved(matrix, labelings, Path(folder))
         _run(
-            *("weka.experiment.Experiment", "-r", "-L", "1", "-U", "1"),
+            *("weka.experiment.Experiment", "-r", "-L", "1", "-U", str(rounds)),
             *(part for path in paths for part in ("-T", path)),
             *("-D", f"weka.experiment.CSVResultListener -O {results}"),
             *("-P", "weka.experiment.RandomSplitResultProducer", "--", "-P", "99.9"),
             *("-W", "weka.experiment.ClassifierSplitEvaluator", "--", "-W", _J48),
         )
         rows = list(csv.DictReader(results.read_text().splitlines(), quotechar="'", escapechar="\\"))
-    assert len(rows) == len(paths)
-    return sum(float(row["UserCPU_Time_training"]) for row in rows)
+    assert len(rows) == rounds * len(paths)
+    totals = [0.0] * rounds
+    for row in rows:
+        totals[int(row["Key_Run"]) - 1] += float(row["UserCPU_Time_training"])
+    return totals
 
 
 def _run(*arguments: str) -> str:
