@@ -4,9 +4,9 @@ import re
 
 from modeling.text.cues import Tag
 
-# Opening with one set of characters lets the engine skip over letters.
+# Opening with one set of characters lets the engine skip over letters, and the look-ahead over most words.
 _NEW_STATEMENT = re.compile(
-    r"""[,:\s] (?:
+    r"""[,:\s] (?=\s|-|–|—|seen,|identified,|noted,|o[fn]\b|with|from|despite) (?:
         (?<=,) \s+ (?:s?he|we|i|they|will|then|now)\b | \s (?<=:\s) | [–—-] (?<=\s.) [–—-]? \s
         | (?<=\s) (?:seen|identified|noted),     # "no effusion seen, small nodule"
         | of\b (?<=recurrence\sof)               # what has not recurred was once there
@@ -19,7 +19,7 @@ _NEW_SUBJECT = re.compile(r",\s+(?:s?he|we|i|now)\b")
 
 VERB = r"""(?:has|had|does|is|was|takes|uses|needs|gets|carries|suffers|states|says|notes|feels|remains
     |developed|started|received|diagnosed|treated|admitted)\b"""
-_JOINT = re.compile(r",\s*+(?:and\s++)?|\sand\s++")
+_JOINT = re.compile(r"[,\s](?:and\s++|(?<=,)\s*+(?:and\s++)?)")
 _OPENS_WITH_A_VERB = re.compile(rf"(?:(?:also|still|only|just|currently)\s+)?{VERB}", re.VERBOSE)
 _FOUND = "seen|noted|identified|appreciated|visualized|demonstrated|evident|found|observed|heard|palpa|detec"
 _AFFIRMS = re.compile(
@@ -41,7 +41,7 @@ def statement_end(text: str, start: int, end: int, sentence_end: int, tag: Tag) 
     """How far a scope gets that would otherwise cover `start:end`."""
     if pause := (_NEW_SUBJECT if tag == "family" else _NEW_STATEMENT).search(text, start, end):
         end = pause.start()
-    if tag != "negated":
+    if tag != "negated" or ("," not in (words := text[start:end]) and "and" not in words):
         return end
     for joint in _JOINT.finditer(text, start, end):
         # "No fever, mild asthma" is two statements, but "no fever, mild cough or asthma" is one list.

@@ -17,7 +17,7 @@ from modeling.text.clauses import statement_end
 from modeling.text.cues import CUES, HARMS, LIST_HEADINGS, RELATIVES, UNCHANGED, WARNING, Cue, Tag
 from modeling.text.family import family_sections, relative_cue
 from modeling.text.fields import read_fields
-from modeling.text.phrases import Phrases
+from modeling.text.phrases import PhraseFilter, Phrases
 from modeling.text.sentences import LONGEST_SENTENCE
 from modeling.text.structure import Structure
 from modeling.text.words import WORD, Span
@@ -35,6 +35,8 @@ class Scope(NamedTuple):
 
 _Mention = tuple[int, int, Cue]
 
+_DEPENDS_ON_SETTING = RELATIVES | HARMS | LIST_HEADINGS | UNCHANGED | {"ve for"}
+_FIXED_CUES = {phrase: cue for phrase, cue in CUES.items() if phrase not in _DEPENDS_ON_SETTING}
 _PHRASE_START = re.compile(r".*(?:[,;]|:\s|\bwith\b)", re.DOTALL)
 _PURPOSE_START = re.compile(r".*(?:[,;]|:\s|\b(?:with|for)\b)", re.DOTALL)  # "heparin for DVT prophylaxis"
 _LONGEST_PHRASE = 8  # words. A cue that reaches further back governs a list.
@@ -58,15 +60,14 @@ def scopes(note: Structure, *, around: Iterable[Span] | None = None) -> list[Sco
     denied, text = read_fields(note)
     found = [Scope(start, end, "negated") for start, end in denied]
     found += [Scope(start, end, "family") for start, end in family_sections(note)]
-    searched = note.sentences if around is None else _bearing_on(around, text, note.sentences)
-    mentions = {
-        sentence: [_mention(text, start, end, sentence) for start, end in places]
-        for sentence, places in _cue_phrases().within(text, searched)
-    }
-    for item, cue in list(_listed(text, note.sentences, mentions)):
+    searched = _with_opening_cues(note) if around is None else _bearing_on(around, text, note.sentences)
+    mentions = _mentions_in(searched, text, note)
+    if listed := list(_listed(text, note.sentences, mentions)):
+        mentions |= _mentions_in([item for item, _ in listed], text, note)
+    for item, cue in listed:
         mentions.setdefault(item, []).insert(0, (item[0], item[0], cue))
     for sentence, within in mentions.items():
-        found.extend(_sentence_scopes(text, sentence, within))
+        found += _sentence_scopes(text, sentence, within)
     return _merged(found)
 
 
@@ -88,6 +89,26 @@ def tags_at(scopes: Sequence[Scope], start: int, end: int) -> tuple[str, ...]:
 @cache
 def _cue_phrases() -> Phrases:
     return Phrases(CUES.keys() - {";"})
+
+
+@cache
+def _opening_cues() -> PhraseFilter:
+    return PhraseFilter(phrase for phrase, cue in CUES.items() if cue.tag or phrase in _DEPENDS_ON_SETTING)
+
+
+def _with_opening_cues(note: Structure) -> list[Span]:
+    """The sentences that may open a scope. Most cues only close one, and need no reading elsewhere."""
+    words, sentences = note.hashed_words, note.sentences
+    starts = [start for start, _ in sentences]
+    places = words.starts[_opening_cues().likely(words)].tolist()
+    return [sentences[after - 1] for after in sorted({bisect_right(starts, place) for place in places})]
+
+
+def _mentions_in(sentences: list[Span], text: str, note: Structure) -> dict[Span, list[_Mention]]:
+    return {
+        sentence: [_mention(text, start, end, sentence) for start, end in places]
+        for sentence, places in _cue_phrases().within(text, note.hashed_words, sentences)
+    }
 
 
 def _bearing_on(spans: Iterable[Span], text: str, sentences: list[Span]) -> list[Span]:
@@ -141,7 +162,8 @@ def _sentence_scopes(text: str, sentence: Span, mentions: list[_Mention]) -> Ite
 
 
 def _mention(text: str, start: int, end: int, sentence: Span) -> _Mention:
-    phrase = text[start:end]
+    if cue := _FIXED_CUES.get(phrase := text[start:end]):
+        return start, end, cue
     phrase = phrase if phrase in CUES else " ".join(phrase.replace("-", " ").split())
     if phrase in RELATIVES:
         return start, end, relative_cue(text, (start, end), sentence)
@@ -166,7 +188,7 @@ def _warns(text: str, harms: Span, sentence: Span) -> bool:
 
 @cache
 def _words_up_to(count: int) -> re.Pattern[str]:
-    return re.compile(rf"\W*+(\w++(?:\W++\w++){{0,{count - 1}}})")
+    return re.compile(rf"\W*+(\w++(?>\W++\w++){{0,{count - 1}}}+)")
 
 
 def _backwards(text: str, limit: int, end: int, tag: Tag, reach: int) -> Scope | None:

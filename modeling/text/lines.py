@@ -5,6 +5,7 @@ Every step puts one character for one, so offsets into the result are offsets in
 
 import re
 from collections.abc import Callable, Iterator
+from string import ascii_uppercase
 
 from modeling.text.patterns import after_any
 from modeling.text.section_names import ends_like_a_heading, kinds_of
@@ -38,8 +39,10 @@ _STOP_FOR_LINE_END = re.compile(
 
 _LABEL = r"[^\W\d_][\w/&'-]*+(?: [\w/&'-]++){0,5}"
 _LABEL_AFTER_GAP = re.compile(rf"\S[ \t]*(?:\t|  )({_LABEL}) ?$")
-_CELL = re.compile(r"  (?=([A-Z][A-Za-z/&]++(?: [A-Za-z/&]++){0,4})(?:  |\t| ?$))", re.MULTILINE)
+_CELL = re.compile(r"  (?=([A-Z][A-Za-z/&]++(?> [A-Za-z/&]++){0,4}+)(?:  |\t| ?$))", re.MULTILINE)
 RUN_IN_HEADING = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z]{3,}+(?: [A-Z/&]++){0,4}(?= (?:[A-Z][a-z]|\d))")
+_ALL_A = bytes.maketrans(ascii_uppercase.encode(), b"A" * 26)
+_RUN_IN_SHAPE = re.compile(rb"AAAA(?<!AAAAA)(?=A*+(?: [A/&]++){0,4} (?:A[a-z]|[\d?]))")
 _COLON = re.compile(r":(?![/\d])")
 _LONGEST_LABEL = 60
 
@@ -75,15 +78,26 @@ def _breaks_within_lines(text: str) -> Iterator[int]:
     """The white space before a label or heading that shares its line with earlier text."""
     for colon in _COLON.finditer(text):
         before = _line_before(text, colon.start(), 2 * _LONGEST_LABEL)
+        if " " not in before and "\t" not in before:
+            continue
         if length := _label_after_gap(before) or _heading_after_words(before):
             yield colon.start() - length - 1
     for cell in _CELL.finditer(text):
         if kinds_of(cell[1]) and not _is_mid_sentence(text, cell.start()):
             yield from (at for at in (cell.start(1) - 1, cell.end(1)) if text[at : at + 1] in (" ", "\t"))
-    for capitals in RUN_IN_HEADING.finditer(text):
+    for capitals in _run_in_headings(text):
         start = capitals.start()
         if text[start - 1 : start] == " " and kinds_of(capitals[0]) and not _is_mid_sentence(text, start):
             yield start - 1
+
+
+def _run_in_headings(text: str) -> Iterator[re.Match[str]]:
+    """A search is many times quicker for "AAAA" than for any four capitals, so it runs on such a copy."""
+    reached = 0
+    for shape in _RUN_IN_SHAPE.finditer(text.encode("ascii", "replace").translate(_ALL_A)):
+        if shape.start() >= reached and (capitals := RUN_IN_HEADING.match(text, shape.start())):
+            reached = capitals.end()
+            yield capitals
 
 
 def _line_before(text: str, end: int, reach: int) -> str:
@@ -107,7 +121,7 @@ def _label_after_gap(before: str) -> int:
 
 def _heading_after_words(before: str) -> int:
     """The length of a usual heading that nothing sets apart, as in "lives alone Family History"."""
-    if not ends_like_a_heading(before):
+    if (before.isupper() and ":" not in before) or not ends_like_a_heading(before):
         return 0
     words = before.split(" ")
     for first in range(max(1, len(words) - 5), len(words)):

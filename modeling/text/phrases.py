@@ -9,42 +9,62 @@ import numpy as np
 from modeling.text.vocabulary import code_points, word_offsets
 from modeling.text.words import Span
 
-_LAST_SIGN = 2**17 - 1
+_LAST_HASH = 2**16 - 1
+
+
+class HashedWords:
+    """A text's words, with a rough hash of each `alone` and one of it `with_next`."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.letters = text, code_points(text)
+        self.starts, self.ends = starts, ends = word_offsets(text)
+        first, middle, last = (self.letters.take(at) for at in (starts, (starts + ends) >> 1, ends - 1))
+        alone = (ends - starts) * 7919 + (first * 20677 + middle * 131 + last)
+        with_next = alone * 8191
+        with_next[:-1] += alone[1:]
+        self.alone, self.with_next = alone & _LAST_HASH, with_next & _LAST_HASH
+
+
+class PhraseFilter:
+    """Picks out every word that begins one of the phrases, and few others."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._alone, self._with_next = np.zeros((2, _LAST_HASH + 1), bool)
+        for words in map(HashedWords, phrases):
+            if len(words.starts) == 1:
+                self._alone[words.alone[0]] = True
+            else:
+                self._with_next[words.with_next[0]] = True
+
+    def likely(self, words: HashedWords) -> np.ndarray:
+        """The numbers of those words."""
+        return (self._alone.take(words.alone) | self._with_next.take(words.with_next)).nonzero()[0]
 
 
 class Phrases:
     """Each begins and ends with a word. A space in one stands for white space or a hyphen."""
 
     def __init__(self, phrases: Collection[str]) -> None:
-        self._pattern = re.compile(_any_of(phrases))
-        self._opens_one = np.zeros(_LAST_SIGN + 1, bool)
-        for phrase in phrases:
-            starts, alone, with_next = _signs(phrase)
-            self._opens_one[alone[0] if len(starts) == 1 else with_next[0]] = True
+        self._pattern, self._filter = re.compile(_any_of(phrases)), PhraseFilter(phrases)
 
-    def within(self, text: str, stretches: Sequence[Span]) -> Iterator[tuple[Span, list[Span]]]:
-        """Each stretch that holds any, and where. Of two that overlap, the earlier or longer wins."""
-        starts, alone, with_next = _signs(text)
-        likely = starts[self._opens_one[alone] | self._opens_one[with_next]]
-        places = likely.tolist()
-        limits = np.searchsorted(likely, np.fromiter(chain.from_iterable(stretches), int)).reshape(-1, 2)
-        holding = np.flatnonzero(limits[:, 0] < limits[:, 1])
-        for index, (first, last) in zip(holding.tolist(), limits[holding].tolist(), strict=True):
-            found, (reached, end) = [], stretches[index]
+    def within(
+        self, text: str, words: HashedWords, stretches: Sequence[Span]
+    ) -> Iterator[tuple[Span, list[Span]]]:
+        """Each stretch that holds any, and where. Of two that overlap, the earlier or longer wins.
+
+        Some of the `words` may have been blanked out of the text.
+        """
+        likely = words.starts[self._filter.likely(words)]
+        places, match_at = likely.tolist(), self._pattern.match
+        limits = likely.searchsorted(np.fromiter(chain.from_iterable(stretches), int)).tolist()
+        for stretch, first, last in zip(stretches, limits[::2], limits[1::2], strict=True):
+            found, (reached, end) = [], stretch
             for place in places[first:last]:
-                if place >= reached and (match := self._pattern.match(text, place, end)):
-                    found.append(match.span())
+                if place >= reached and (match := match_at(text, place, end)):
                     reached = match.end()
+                    found.append((place, reached))
             if found:
-                yield stretches[index], found
-
-
-def _signs(text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's start, a rough hash of it, and one of it with the next. Few words share a phrase's."""
-    letters, (starts, ends) = code_points(text), word_offsets(text)
-    middles = (starts + ends) // 2
-    alone = ((ends - starts + 23 * letters[starts]) * 29 + letters[middles]) * 31 + letters[ends - 1]
-    return starts, alone & _LAST_SIGN, (alone * 8191 + np.append(alone[1:], 0)) & _LAST_SIGN
+                yield stretch, found
 
 
 def _any_of(phrases: Iterable[str]) -> str:

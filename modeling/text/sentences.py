@@ -23,7 +23,9 @@ _BOUNDARY = re.compile(
     rf"""
     [.!?…।؟。！？\n]
     (?:
-        (?<=[.!?…।؟]) (?P<closers>["'”’»)\]]{{0,3}}+) (?=\s)
+        (?<=\n) \s*+
+      | (?<=[a-z]{{4}}\.) (?<!prox\.) \s++ (?=[A-Z])              # the usual case, tried first
+      | (?<=[.!?…।؟]) (?P<closers>["'”’»)\]]{{0,3}}+) (?=\s)
         (?!{after_any(_NEVER_FINAL)})
         (?<!^\d\.) (?<!^\d\d\.) (?<![\s.]\s\d\.) (?<!:\s1\.)      # the number of a list's item
         (?<!\n\d\.) (?<!\n\d\d\.) (?<!\s\s\d\d\.) (?<!\n[A-Z]\.)
@@ -35,7 +37,6 @@ _BOUNDARY = re.compile(
         \s++
       | (?=[A-Z][a-z]) (?<=[A-Za-z]{{3}}\.)                       # a forgotten space
       | (?<=[。！？]) \s*+
-      | (?<=\s) \s*+
     )
     """,
     re.VERBOSE,

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from modeling.text.folding import fold
 from modeling.text.lines import restore_lines
+from modeling.text.phrases import HashedWords
 from modeling.text.sections import Section, find_sections
 from modeling.text.sentences import split_sentences
 from modeling.text.words import Span
@@ -17,6 +18,10 @@ class Structure:
     @cached_property
     def folded(self) -> str:
         return fold(self.restored)
+
+    @cached_property
+    def hashed_words(self) -> HashedWords:
+        return HashedWords(self.folded)
 
     @cached_property
     def sentences(self) -> list[Span]:

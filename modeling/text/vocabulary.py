@@ -23,7 +23,8 @@ def code_points(text: str) -> np.ndarray:
 
 def word_offsets(text: str) -> tuple[np.ndarray, np.ndarray]:
     """The start and the end of every word."""
-    edges = np.flatnonzero(np.diff(_word_characters().take(code_points(text)), prepend=False, append=False))
+    in_word = _word_characters().take(code_points(f" {text} "))
+    edges = (in_word[1:] != in_word[:-1]).nonzero()[0]
     return edges[::2], edges[1::2]
 
 

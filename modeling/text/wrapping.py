@@ -20,7 +20,8 @@ _ADJECTIVE = re.compile(
 _CARRIES_ON = re.compile(r"(?:and|or|nor|of|than)\s")
 _ITEM_OR_LABEL = re.compile(r"\(?(?:\d\d?|\w)[.)]\s|\d\d?[.)][A-Z]|[^\W\d][\w/&]*+(?: [\w/&]++){0,2}:(?!\S)")
 _COLUMNS = re.compile(r"\S *[\t|]")
-_REACHES_A_STOP = re.compile(r"(?:[^\n]{35,200}\n){0,6}?[^\n]{0,200}?[.!?][\"')\]]?(?!\S)")
+# The engine runs back to one character much faster than to any of three.
+_REACHES_A_STOP = re.compile(r"(?:.{35,200}+\n){0,6}?(?:.{0,200}\.|.{0,200}\?|.{0,200}!)[\"')\]]?(?!\S)")
 _LINE_END = re.compile(r"\n(?<![.!?:\n]\n)(?=[ \t]*+[\w(<\"'])")
 _LOOKED_AT = 200
 
@@ -43,15 +44,16 @@ def _is_wrap(text: str, at: int) -> bool:
     if not line or not following or line.endswith((".", "!", "?", ":")):
         return False
     first_word = following.partition(" ")[0]
-    # A word that would have fitted was not pushed down. The slack is for proportional fonts.
-    is_full = len(line) + len(first_word) >= max(NARROWEST_MARGIN, 0.7 * min(len(following), 100))
     opens_sentence = first_word[0].isupper() and not first_word[:2].isupper()
+    # A word that would have fitted was not pushed down. The slack is for proportional fonts.
+    width = len(line) + len(first_word)
+    is_full = width >= NARROWEST_MARGIN and (width >= 0.7 * len(following) or width >= 70)
     runs_on = (
-        is_unfinished(line)
+        # Prose has full stops, which a list of long entries lacks.
+        (is_full and not opens_sentence and _REACHES_A_STOP.match(text, at + 1))
+        or is_unfinished(line)
         or _CARRIES_ON.match(following)
         or (not opens_sentence and _ADJECTIVE.search(line[-20:]))
-        # Prose has full stops, which a list of long entries lacks.
-        or (is_full and not opens_sentence and _REACHES_A_STOP.match(text, at + 1))
     )
     return bool(runs_on) and not (
         _ITEM_OR_LABEL.match(following)

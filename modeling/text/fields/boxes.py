@@ -15,7 +15,8 @@ TICKED = rf"(?:\[\ ?{_TICK}\ ?\]|\(\ ?[x✓✔√+]\ ?\)|[☑☒⊠■✓✔✅�
 EMPTY = r"(?:\[[\ _]{0,3}\]|\(\ {1,3}\)|\[[-–−]\]|\([-–−]\)|[☐□❑◻])"
 BOX = rf"(?:{TICKED}|{EMPTY})"
 _BOX, _TICKED = re.compile(BOX), re.compile(TICKED)
-_OPENS_A_BOX = re.compile(r"[\[(☑☒⊠■✓✔✅◉☐□❑◻]")
+# A search for one character is many times quicker than one for any of several.
+_BOX_BY_SIGN = {sign: re.compile(rf"{re.escape(sign)}(?<=(?={BOX}).)") for sign in "[(☑☒⊠■✓✔✅◉☐□❑◻"}
 
 _OPTION = rf"\b(?:{NEITHER}|{NO}|{YES})\b"
 _OPTIONS = re.compile(
@@ -31,7 +32,7 @@ _CLOSES_ITS_LABEL = re.compile(r"\ *(?:[,;.|]|$)")
 
 
 def has_boxes(text: str) -> bool:
-    return any(_BOX.match(text, sign.start()) for sign in _OPENS_A_BOX.finditer(text))
+    return any(box.search(text) for sign, box in _BOX_BY_SIGN.items() if sign in text)
 
 
 def yes_no_boxes(text: str, note: Structure) -> Iterator[Field]:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise, takewhile
+from itertools import islice, takewhile
 
 from modeling.text.fields.answers import NEITHER, NO, YES
 from modeling.text.fields.boxes import BOX, TICKED
 from modeling.text.fields.labels import ASKS_HOW_IT_IS, Field, words_within
-from modeling.text.structure import Structure
 from modeling.text.words import Span
 
 _WIDEST = 300  # characters
@@ -22,29 +21,53 @@ _YES_NO_HEADER = re.compile(
     rf"(?:^|[\t|]|\ \ )\ *(?P<first>{YES}|{NO})[\ \t|]+(?P<second>{YES}|{NO})\b", re.X
 )
 _LAST_CELL_IS_AN_ANSWER = re.compile(rf"(?<![\w/])(?:{NEITHER}|{NO}|{YES})[\ \t|]*$", re.VERBOSE)
+_FILLS_A_CELL = re.compile(
+    rf"(?:ve|{NEITHER}|{NO}|{YES}) (?: (?!\ ?[^\s|]) | [\ \t|]+ (?:{YES}|{NO})\b )", re.VERBOSE
+)
+"""An answer that ends its cell, or has another beside it. The word of "+ve" starts after the sign."""
 _HAS_COLUMNS = re.compile(rf"\S{_GAP}\S|^\ *yes\ no\b")
 _LAST_WORDS = frozenset(
     ("yes", "no", "y", "n", "present", "absent", "unknown", "n/a", "none", "negative", "positive")
 )
 
 
-def table_fields(text: str, note: Structure) -> Iterator[Field]:
-    if not _may_have_columns(text):
-        return
-    texts, reached = text.split("\n"), 0
-    ends = accumulate(len(line) + 1 for line in texts)
-    lines = [(end - len(line) - 1, end - 1) for line, end in zip(texts, ends, strict=True)]
-    for index, (line, following) in enumerate(pairwise(texts)):
-        if not _may_have_columns(line) or lines[index][0] < reached or not _may_be_header(line, following):
+def table_fields(text: str, gaps: list[Span]) -> Iterator[Field]:
+    """`gaps` are those before possible answers."""
+    reached = 0
+    for start in sorted(_possible_headers(text, gaps)):
+        header, following, *_ = *islice(_lines_from(text, start), 2), None
+        line = text[slice(*header)]
+        if start < reached or not following or not _may_be_header(line, text[slice(*following)]):
             continue
         read = _ticked_rows if _LAST_CELL_IS_AN_ANSWER.search(line.rstrip()[-20:]) else _answered_cells
-        for field in read(text, lines[index], _rows(text, lines, index + 1)):
+        for field in read(text, header, _rows(text, following[0])):
             reached = field.answer[1]
             yield field
 
 
-def _may_have_columns(text: str) -> bool:
-    return "\t" in text or "|" in text or "  " in text or "yes no" in text
+def _possible_headers(text: str, gaps: list[Span]) -> set[int]:
+    """Where their lines start. A table has an answer in its header, or in the first row under any rules."""
+    starts = set()
+    for _, word in gaps:
+        if _FILLS_A_CELL.match(text, word) and (start := _line_start(text, word)) is not None:
+            starts.add(start)
+            while start and (above := _line_start(text, start - 1)) is not None:
+                starts.add(above)
+                start = above if _RULE.fullmatch(text, above, start - 1) else 0
+    return starts
+
+
+def _line_start(text: str, place: int) -> int | None:
+    """None in a line too wide for a table."""
+    start = text.rfind("\n", max(0, place - _WIDEST - 1), place) + 1
+    return start if place - start <= _WIDEST else None
+
+
+def _lines_from(text: str, start: int) -> Iterator[Span]:
+    while (end := text.find("\n", start)) >= 0:
+        yield start, end
+        start = end + 1
+    yield start, len(text)
 
 
 def _may_be_header(line: str, following: str) -> bool:
@@ -53,8 +76,8 @@ def _may_be_header(line: str, following: str) -> bool:
     return has_sign and len(line) <= _WIDEST and bool(_HAS_COLUMNS.search(line))
 
 
-def _rows(text: str, lines: list[Span], first: int) -> Iterator[Span]:
-    following = (lines[index] for index in range(first, len(lines)))
+def _rows(text: str, start: int) -> Iterator[Span]:
+    following = _lines_from(text, start)
     rows = takewhile(lambda row: row[1] - row[0] <= _WIDEST and text[slice(*row)].strip(), following)
     return (row for row in rows if not _RULE.fullmatch(text, *row))
 
