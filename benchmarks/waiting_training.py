@@ -64,7 +64,7 @@ def form_vs_question(folder: Path, records: int, words: int) -> list[Figure]:
             for _ in range(min(ANSWERED, records // 2)):
                 reading = reviewer.post(f"{path}next/", task="review")["reading"]
                 text = " ".join(note["text"] for note in reading["chart"]["notes"]).lower()
-                answers = {topic.lower(): {"value": topic.lower() in text} for topic in asked}
+                answers = {_variable(path, topic): {"value": topic.lower() in text} for topic in asked}
                 if path == registry.path:
                     answers |= registry.answers(cohort.patient(reading["chart"]["record"]))
                 reviewer.post(f"readings/{reading['id']}/answers/", answers=answers)
@@ -146,7 +146,13 @@ def _form(admin: Person, project: int, title: str) -> str:
 
 
 def _ask(admin: Person, form: str, topic: str) -> int:
-    return admin.post(f"{form}questions/", variable=topic.lower(), text=f"Any history of {topic}?")["id"]
+    question = {"variable": _variable(form, topic), "text": f"Any history of {topic}?"}
+    return admin.post(f"{form}questions/", **question)["id"]
+
+
+def _variable(form: str, topic: str) -> str:
+    """Unique in the project."""
+    return f"{topic.lower()}_{form.split('/')[1]}"
 
 
 def _import(admin: Person, project: int, file: Path) -> None:
