@@ -18,7 +18,7 @@ def index_project(project: Project, progress: Callable[[str, int, int], None]) -
 
 
 def index_backlog() -> None:
-    """What an upgrade, a restore or a dropped shard has left. An import indexes its own project."""
+    """What an upgrade, a backup, an archive or a dropped shard has left. Imports do their own."""
     importing = Job.objects.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.UNDO], state=Job.State.RUNNING)
     documents = Document.objects.filter(project__is_deleted=False)
     _index(documents.exclude(project__in=importing.values("project")), lambda *_: None)

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from annotator.models import WAITING, Case, Question
 from annotator.queries.scope import BATCH, with_notes
 from annotator.queries.search_index import candidates_for
-from annotator.queries.weak_labels import MOST_SECONDS, Excerpt, excerpt_of
+from annotator.queries.weak_labels import INDEX_SECONDS, MOST_SECONDS, Excerpt, excerpt_of
 from modeling.text import query
 
 MOST_FOUND = 50
@@ -49,7 +49,7 @@ def search_ids(cases: QuerySet[Case], text: str, start: int) -> Findings:
 def search_notes(question: Question, cases: QuerySet[Case], text: str, start: int) -> Findings:
     """The next matches in the order of the cases' ids, which training does not change between parts."""
     keywords, deadline = query.parse(text), time.monotonic() + MOST_SECONDS
-    candidates = candidates_for(question, cases, keywords, deadline)
+    candidates = candidates_for(question, cases, keywords, INDEX_SECONDS)
     ids, certain, possible = candidates.cases, candidates.certain, candidates.possible
     possible[:start] = certain[:start] = False
 

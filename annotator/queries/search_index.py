@@ -37,14 +37,14 @@ class Candidates:
 
 
 def candidates_for(
-    question: Question, cases: QuerySet[Case], keywords: Query, deadline: float, **ignored: bool
+    question: Question, cases: QuerySet[Case], keywords: Query, seconds: float, **ignored: bool
 ) -> Candidates:
-    """Terms that have not been looked up by the deadline, a time of `time.monotonic`, decide nothing."""
+    """Terms that have not been looked up within so many seconds decide nothing."""
     with engine().reading():
         rows = cases.order_by().values_list("pk", "document")
         pairs = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 2)
         ids, documents = pairs[np.argsort(pairs[:, 0])].T
-        index = _Index(question.form, documents, deadline)
+        index = _Index(question.form, documents, time.monotonic() + seconds)
         certain, possible = keywords.bounds(index.bounds, **ignored)
     return Candidates(ids, certain, possible)
 
@@ -81,10 +81,10 @@ class _Index:
     def bounds(self, term: Term) -> Bounds:
         certain, possible = np.zeros_like(self._unindexed), self._unindexed.copy()
         for lookup in map(lookup_for, term.spellings):
-            if time.monotonic() >= self._deadline:
-                return Bounds(certain, np.ones_like(possible))
             found = np.ones_like(possible)
             for phrases in lookup.required:
+                if time.monotonic() >= self._deadline:
+                    return Bounds(certain, np.ones_like(possible))
                 found &= self._with_any(phrases)
             certain |= found & lookup.is_exact
             possible |= found | self._with_any(lookup.doubtful)

@@ -19,7 +19,9 @@ from modeling.text import code_patterns, query
 PREVIEW_RECORDS = 5000
 CODES_RECORDS = 1000
 MOST_SECONDS = 5
-"""For reading notes within a request. What a character costs depends on the query."""
+"""For a search or a preview. What a character costs depends on the query."""
+INDEX_SECONDS = 3
+"""Of those, for looking terms up, so that some are left for reading."""
 PREVIEW_EXAMPLES = 6
 CONTEXT_CHARACTERS = 90
 
@@ -109,7 +111,7 @@ def query_terms(question: Question) -> tuple[str, ...]:
 def estimate(rule: LabelRule) -> Estimate:
     """Count what the index can decide, and try the rule on the rest in random order while there is time."""
     judge, deadline = judge_for(rule), time.monotonic() + MOST_SECONDS
-    candidates = _candidates(rule, deadline)
+    candidates = _candidates(rule)
     # The same order each time, so that counts do not waver while the admin writes.
     order = np.random.default_rng(0).permutation(len(candidates.cases))
     ids, positive, unread = candidates.cases[order], candidates.certain[order], candidates.undecided[order]
@@ -134,10 +136,10 @@ def estimate(rule: LabelRule) -> Estimate:
     return result
 
 
-def _candidates(rule: LabelRule, deadline: float) -> Candidates:
+def _candidates(rule: LabelRule) -> Candidates:
     cases = rule.question.cases.all()
     if reads_text(rule):
-        return candidates_for(rule.question, cases, query.parse(rule.pattern), deadline, **rule.ignored)
+        return candidates_for(rule.question, cases, query.parse(rule.pattern), INDEX_SECONDS, **rule.ignored)
     ids = np.array(ids_of(cases), np.int64)
     return Candidates(ids, certain=np.zeros(len(ids), bool), possible=np.ones(len(ids), bool))
 

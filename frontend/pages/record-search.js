@@ -1,4 +1,4 @@
-/** Searching the record list: ids first, then the notes, a part of the cohort at a time. */
+/** Searching the record list: ids first, then the notes. Matches are listed a part at a time. */
 
 /** @import {Excerpt} from "./excerpts.js" */
 import { call } from "../api.js";
@@ -14,6 +14,8 @@ import { excerptItem } from "./excerpts.js";
  * @property {Found[]} found
  * @property {number} searched
  * @property {number} records
+ * @property {number} atLeast how many records are known to match
+ * @property {number} atMost how many may
  */
 
 const ENOUGH = 50;
@@ -81,7 +83,15 @@ export class RecordSearch {
    * @param {Search["values"]} values
    */
   async #start(within, values) {
-    const search = { values, within, found: [], searched: 0, records: Infinity };
+    const search = {
+      values,
+      within,
+      found: [],
+      searched: 0,
+      records: Infinity,
+      atLeast: 0,
+      atMost: Infinity,
+    };
     this.#show(search);
     await this.#readSome();
     if (search === this.#current && within === "ids" && !search.records) this.#start("notes", values);
@@ -119,18 +129,26 @@ export class RecordSearch {
     const part = await call("POST", this.#form.dataset.path ?? "", { ...values, within, start });
     if (search !== this.#current) return;
     Object.assign(search, { searched: part.searched, records: part.records });
+    // The first part may have read further ahead than a later one.
+    search.atLeast = Math.max(search.atLeast, search.found.length + part.at_least);
+    search.atMost = Math.min(search.atMost, search.found.length + part.at_most);
     search.found.push(...part.found);
+    // What is listed is the truth, even if records came or went between the parts.
+    if (this.isComplete) search.atLeast = search.atMost = search.found.length;
     this.#list.append(...part.found.map((/** @type {Found} */ found) => this.#item(found)));
     find("#searched").replaceChildren(...this.#summary(search));
     this.#onChange(false);
   }
 
   /** @param {Search} search */
-  #summary({ values, within, found, searched, records }) {
+  #summary({ values, within, found, records, atLeast, atMost }) {
     if (within === "notes") {
-      const extent =
-        searched < records ? `the first ${count(searched)} of ${count(records)}` : count(records);
-      return [`${count(found.length, "record")} with this in the notes, of ${extent} searched.`];
+      const matches = atLeast >= atMost ? count(atLeast) : `Between ${count(atLeast)} and ${count(atMost)}`;
+      return [
+        `${matches} of ${count(records, "record")} ${atMost === 1 ? "has" : "have"} this in the notes.`,
+        atLeast < atMost ? " The count is exact once the list reaches its end." : "",
+        found.length < atMost ? ` Listed so far: ${count(found.length)}.` : "",
+      ];
     }
     const onclick = () => this.#start("notes", values);
     return [

@@ -13,6 +13,8 @@ import { excerptList } from "./excerpts.js";
  * @property {number} positives
  * @property {number} unlabelled
  * @property {number} expected_positives
+ * @property {number} at_least
+ * @property {number} at_most
  * @property {Excerpt[]} examples
  * @property {Excerpt[]} ignored
  * @property {string[]} common_codes
@@ -55,14 +57,15 @@ function setUp(form) {
 }
 
 /** @param {Estimate} estimate */
-function summary({ records, sampled, positives, unlabelled, expected_positives }) {
-  const found =
-    sampled === records
-      ? `${count(positives)} of ${count(records, "record")} would be positive.`
-      : `About ${count(expected_positives)} of ${count(records, "record")} would be positive: ` +
-        `${count(positives)} in a random sample of ${count(sampled)}.`;
+function summary({ records, sampled, unlabelled, expected_positives, at_least, at_most }) {
+  const unread = at_most - at_least;
+  const found = unread
+    ? `About ${count(expected_positives)} of ${count(records, "record")} would be positive. ` +
+      `This is an estimate: ${count(at_least)} are known to be, and ${count(unread)} more were not checked.`
+    : `${count(at_least)} of ${count(records, "record")} would be positive.`;
   const blank = unlabelled ? ` ${Math.ceil((100 * unlabelled) / sampled)}% would have no label.` : "";
-  const oneClass = positives === 0 || positives + unlabelled === sampled;
+  const oneClass =
+    at_least === 0 || expected_positives + Math.round((records * unlabelled) / sampled) >= records;
   return found + blank + (oneClass ? " Training needs both positive and negative records." : "");
 }
 

@@ -7,7 +7,9 @@ import pytest
 from django.db import connection
 
 from annotator.actions import search_index
+from annotator.actions.archives import archive_bytes
 from annotator.actions.erasing import delete_project, erase_patient
+from annotator.actions.projects import create_project
 from annotator.actions.search_index import index_backlog, unindex
 from annotator.models import Document, Form, IndexedRecord, Note, Project, User, full_text
 from annotator.queries.scope import ids_of, with_notes
@@ -182,3 +184,15 @@ def test_a_patient_who_is_erased_while_being_indexed_stays_out(empty, monkeypatc
     index_backlog()
     assert "zebulon" not in stored_words()
     assert compare(empty, ["alone"]) == ["alone"]
+
+
+def test_a_project_from_an_archive_is_searched_before_and_after_it_is_indexed(empty):
+    add(empty, "Aspirin.", "Nothing.")
+    archive = b"".join(archive_bytes(empty.project))
+    empty.project = create_project(empty.admin.user, name="Copy")
+    assert empty.add(archive).state == "done"
+    empty.question = empty.project.questions.get()
+    empty.path = f"questions/{empty.question.pk}/"
+    assert (found(empty, "aspirin"), compare(empty, ["aspirin"])) == (["p0"], [])
+    index_backlog()
+    assert (found(empty, "aspirin"), compare(empty, ["aspirin"])) == (["p0"], ["aspirin"])

@@ -23,6 +23,7 @@ def test_from_a_search_to_the_results_and_their_quotes(new_page, admin):
     page.get_by_role("searchbox").fill("lvef")
     page.keyboard.press("Enter")
     expect(page.locator("#findings a")).to_have_count(50)
+    expect(page.locator("#searched")).to_contain_text("60 of")
     page.get_by_role("button", name="select all").click()
     expect(page.locator("#selected")).to_have_text("60 selected")
     page.get_by_role("checkbox", name="Select P01").uncheck()

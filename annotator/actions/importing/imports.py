@@ -145,12 +145,9 @@ def _import_archive(run: jobs.Run, name: str, path: Path) -> str:
     discard_incomplete(project)
     hidden = Import.objects.create(project=project, job=run.job, name=name[:255])
     try:
-        message = import_archive(run, path, hidden)
+        return import_archive(run, path, hidden)
     finally:
         discard_incomplete(project, pk=hidden.pk)
-    run.cancellable = False
-    index_project(project, run.progress)
-    return message
 
 
 def _store(
