@@ -1,12 +1,18 @@
 """What each earlier version stored still opens whole. `make.py` wrote the folders beside this file."""
 
+import csv
 import gzip
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
+from python_calamine import CalamineWorkbook
 
-from modeling import coding, highlighting
+from modeling import coding, highlighting, suggesting
+from modeling.forms.answer_types import ANSWER_TYPES
+from tests.compatibility.contents import zip_contents
 
 VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/project.txt"))
 each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
@@ -23,6 +29,35 @@ def lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def parsed(name, content):
+    """A file as data in which a later version may add keys: columns, fields, sheets or members."""
+    match Path(name).suffix:
+        case ".zip":
+            with zipfile.ZipFile(io.BytesIO(content)) as files:
+                return {member: parsed(member, files.read(member)) for member in files.namelist()}
+        case ".xlsx":
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            sheets = {sheet: book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names}
+            return {
+                sheet: [dict(zip(rows[0], row, strict=True)) for row in rows]
+                for sheet, rows in sheets.items()
+            }
+        case ".csv":
+            return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+        case ".jsonl":
+            return lines(content.decode())
+        case ".json":
+            return json.loads(content)
+    return content
+
+
+def contents_of(folder):
+    """By file name, the project's exports and `api.json`. Version 0.1 kept only its records."""
+    if (path := folder / "contents.zip").exists():
+        return parsed(path.name, path.read_bytes())
+    return {"records.jsonl": lines((folder / "records.jsonl").read_text("utf-8"))}
+
+
 def test_there_is_a_version():
     assert VERSIONS
 
@@ -31,7 +66,7 @@ def test_there_is_a_version():
 @pytest.mark.parametrize("source", ["database", "backup", "archive", "export"])
 def test_a_study_opens(request, folder, source):
     install = request.getfixturevalue("install" if source in ("database", "backup") else "prepared")
-    name, old = (folder / "project.txt").read_text(), lines((folder / "records.jsonl").read_text("utf-8"))
+    name, old = (folder / "project.txt").read_text(), contents_of(folder)
     if source == "database":
         install.env["DATABASE_URL"] = ""
         (install.folder / "home").mkdir()
@@ -42,9 +77,35 @@ def test_a_study_opens(request, folder, source):
     elif source == "archive":
         install.run("import", name, folder / "archive.zip")
     else:
-        install.run("import", name, folder / "records.jsonl")
-        old = [{key: line[key] for key in ("id", "codes", "notes")} for line in old]
-    assert narrowed(lines(install.run("export", name).stdout), old) == old
+        (install.folder / "records.jsonl").write_text("\n".join(map(json.dumps, old["records.jsonl"])))
+        install.run("import", name, "records.jsonl")
+        old = {
+            "records.jsonl": [
+                {key: line[key] for key in ("id", "codes", "notes")} for line in old["records.jsonl"]
+            ]
+        }
+    if len(old) > 1:
+        zip_contents(install, name, install.folder / "contents.zip")
+        new = contents_of(install.folder)
+    else:
+        new = {"records.jsonl": lines(install.run("export", name).stdout)}
+    for file, content in old.items():
+        assert narrowed(new[file], content) == content, file
+
+
+@pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_study_since_forms_came_has_some_of_everything(folder):
+    """Or the test of opening it would compare nothing with nothing."""
+    contents = contents_of(folder)
+    form = contents["api.json"]["forms"][-1]
+    work = [each for record in contents["records.jsonl"] for each in record["questions"]]
+    assert {each["type"] for each in work if each["status"] == "final" and each["value"]} == set(ANSWER_TYPES)
+    assert any(question["condition"] for question in form["questions"])
+    assert contents["api.json"]["term_lists"]
+    for part in ("originals", "suggesters", "sources", "delegations", "locked_figures"):
+        assert form[part], part
+    for part in ("underlinings", "highlights", "suggested_codes", "automatic", "withdrawn_marks"):
+        assert any(each.get(part) for each in work), part
 
 
 @each_version
@@ -59,6 +120,16 @@ def test_each_model_gives_what_it_gave(folder):
             assert sorted(each.code for each in suggestions if each.chosen) == sorted(gave["codes"]), (
                 path.name
             )
+        elif path.name.startswith("suggester"):
+            [answers] = suggesting.loads(path.read_bytes(), None).suggest(
+                [suggesting.Record([suggesting.Note(text)])]
+            )
+            assert answers.keys() == gave["answers"].keys()
+            for variable, answer in gave["answers"].items():
+                assert answers[variable].value == answer["value"], variable
+                assert answers[variable].probability == pytest.approx(answer["probability"], abs=1e-3), (
+                    variable
+                )
         else:
             result = highlighting.loads(path.read_bytes()).highlight(text)
             assert sorted([p.start, p.end] for p in result.passages) == sorted(gave["spans"]), path.name
