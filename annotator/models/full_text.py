@@ -163,7 +163,7 @@ def _table(shard: int) -> str:
     return f"{TABLE_PREFIX}{shard:d}"
 
 
-def _execute(statement: str, *values: object) -> list[Any]:
+def _execute(statement: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, list(values))
         return cursor.fetchall() if cursor.description else []

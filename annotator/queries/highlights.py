@@ -42,6 +42,7 @@ def cases_to_highlight(trained: TrainedModel) -> QuerySet[Case]:
     return cases.alias(done=Subquery(done.values("pk")[:1])).filter(done=None)
 
 
-def _incoming_ids(form: Form) -> QuerySet[Job, dict[str, int | None]]:
+def _incoming_ids(form: Form) -> QuerySet[Job, int | None]:
     jobs = Job.objects.filter(question__form=form, kind__in=[Job.Kind.TRAIN, Job.Kind.ACTIVATE])
-    return jobs.filter(state__in=Job.UNFINISHED, cancel_requested=False).values("shared_model")
+    unfinished = jobs.filter(state__in=Job.UNFINISHED, cancel_requested=False)
+    return unfinished.values_list("shared_model", flat=True)
