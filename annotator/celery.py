@@ -12,7 +12,7 @@ app.conf.update(
     # Named after the database, so that two installs can share one Redis.
     task_default_queue=f"jobs.{Path(str(settings.DATABASES['default']['NAME'])).stem}",
     task_ignore_result=True,
-    # An unsent message is sent again by the workers' watch, so a request need not wait for Redis.
+    # An unsent message is sent again by a worker's housekeeping, so a request need not wait for Redis.
     task_publish_retry=False,
     broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},
     broker_connection_retry_on_startup=True,

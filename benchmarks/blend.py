@@ -15,9 +15,9 @@ from modeling.coding.interface import silent
 from modeling.highlighting import Example, check_settings, train
 from modeling.highlighting.blend import triggers
 from modeling.highlighting.blend.highlighter import BlendHighlighter
-from modeling.highlighting.blend.lessons import Lessons, read
 from modeling.highlighting.blend.signals import SENTENCE_SIGNALS, record_signals
 from modeling.highlighting.blend.training import Scored, fit_scorers, weigh
+from modeling.highlighting.blend.training_data import TrainingData, read
 from modeling.highlighting.blend.weighing import calibration, sentence_prior
 from modeling.highlighting.layout import Layout
 from modeling.text.vocabulary import touched_by
@@ -34,10 +34,10 @@ class Trained:
     """A task's scorers, and their signals in the records to judge. Only the weighing is left to do."""
 
     def __init__(self, scored: Scored, judged: Judged) -> None:
-        lessons, records = scored.lessons, len(scored.lessons.positive)
-        of_records = record_signals(lessons.sentences, scored.scores)
+        data, records = scored.data, len(scored.data.positive)
+        of_records = record_signals(data.sentences, scored.scores)
         self.scored, self.judged = scored, judged
-        self.calibration = calibration(lessons, *of_records, np.ones(records), np.zeros(records, bool))
+        self.calibration = calibration(data, *of_records, np.ones(records), np.zeros(records, bool))
         highlighter = self._highlighter(SENTENCE_SIGNALS)
         self.signals = [highlighter.signals(layout) for layout, _ in judged]
         shares = [
@@ -55,7 +55,7 @@ class Trained:
 
     def _highlighter(self, defaults: Defaults) -> BlendHighlighter:
         blend = weigh(self.scored, sentence_prior(self.calibration.breadth, defaults))
-        return BlendHighlighter(self.scored.lessons.features, self.scored.weights, blend, self.calibration)
+        return BlendHighlighter(self.scored.data.features, self.scored.weights, blend, self.calibration)
 
 
 Pair = tuple[Trained, Trained]
@@ -67,10 +67,10 @@ def main() -> None:
     say("Reading…")
     splits = [split(task, folder) for task in TASKS]
     judged = [list(map(laid_out, each.to_judge)) for each in splits]
-    lessons = [
+    data = [
         [read(examples, (), np.random.default_rng(0), silent) for examples in each[:2]] for each in splits
     ]
-    pairs = trained(lessons, judged)
+    pairs = trained(data, judged)
     fitted = fit(pairs)
     print(f"{'Signal':22} {'Fitted':14} In use")
     for name, pair in fitted.items():
@@ -79,7 +79,7 @@ def main() -> None:
     figures = [
         *rows("held_out", held_out),
         *ablations(pairs, fitted),
-        *trigger_gains(lessons, judged, held_out),
+        *trigger_gains(data, judged, held_out),
         *wlr_gains(splits, judged),
     ]
     report(figures)
@@ -90,14 +90,14 @@ def laid_out(example: Example) -> tuple[Layout, np.ndarray]:
     return layout, touched_by(example.spans, layout.starts, layout.ends)
 
 
-def trained(lessons: Sequence[Sequence[Lessons]], judged: Sequence[Judged]) -> list[Pair]:
+def trained(data: Sequence[Sequence[TrainingData]], judged: Sequence[Judged]) -> list[Pair]:
     say("Training the scorers…")
 
-    def one(taught: Lessons, records: Judged) -> Trained:
+    def one(taught: TrainingData, records: Judged) -> Trained:
         settings, rng = check_settings("blend", {}), np.random.default_rng(0)
         return Trained(fit_scorers(taught, settings, rng, silent), records)
 
-    return [(one(both[0], each), one(both[1], each)) for both, each in zip(lessons, judged, strict=True)]
+    return [(one(both[0], each), one(both[1], each)) for both, each in zip(data, judged, strict=True)]
 
 
 def fit(pairs: Sequence[Pair]) -> Defaults:
@@ -128,7 +128,7 @@ def ablations(pairs: Sequence[Pair], fitted: Defaults) -> Iterator[Figure]:
 
 
 def trigger_gains(
-    lessons: Sequence[Sequence[Lessons]], judged: Sequence[Judged], sampled: np.ndarray
+    data: Sequence[Sequence[TrainingData]], judged: Sequence[Judged], sampled: np.ndarray
 ) -> Iterator[Figure]:
     """Against a blend whose triggers keep their prior's mean, or are absent, and whose weights suit that."""
 
@@ -140,7 +140,7 @@ def trigger_gains(
 
     for name, strength in (("trigger_sampling", triggers.STRENGTHS[1:].mean()), ("triggers", 0)):
         with patch.object(triggers, "sample", unsampled(strength)):
-            yield from rows(f"gain_{name}", sampled - cross_validated(trained(lessons, judged)))
+            yield from rows(f"gain_{name}", sampled - cross_validated(trained(data, judged)))
 
 
 def wlr_gains(splits: Sequence[Split], judged: Sequence[Judged]) -> Iterator[Figure]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.management import call_command
 
 from annotator.actions import delegations, readings
-from annotator.actions.relearning.watch import catch_up
+from annotator.actions.relearning.scheduler import catch_up
 from annotator.actions.reviews import Answer, give_answers
 from annotator.actions.suggestions import give_suggestions
 from annotator.models import Delegation, Form, Question, Status, Task, User

@@ -1,4 +1,4 @@
-"""The worker process: Celery on Redis where there is one, and otherwise a watch on the job table."""
+"""The worker process: Celery on Redis where there is one, and otherwise a poll of the job table."""
 
 import os
 import socket
@@ -13,7 +13,7 @@ from annotator.actions.erasing import purge_deleted_projects
 from annotator.actions.files import discard_old_files
 from annotator.actions.highlight_scheduling import join_highlighting
 from annotator.actions.importing.imports import discard_abandoned
-from annotator.actions.relearning.watch import Watch
+from annotator.actions.relearning.scheduler import Scheduler
 from annotator.actions.search_index import index_backlog
 from annotator.actions.training import retrain_where_due
 from annotator.celery import app
@@ -40,17 +40,17 @@ def work() -> None:
     with surviving_outage():
         housekeeping()
     try:
-        # Each in a thread of its own, so that neither holds up the watch or takes a job's place.
+        # Each in a thread of its own, so that none holds up another or takes a job's place.
         with (
             run_periodically(housekeeping),
             run_periodically(join_highlighting),
-            run_periodically(Watch().make_round),
+            run_periodically(Scheduler().run_due),
             run_periodically(conclude_audits),
             run_periodically(purge_deleted_projects),
             run_periodically(discard_abandoned),
             run_periodically(index_backlog),
         ):
-            _take_messages() if settings.REDIS_URL else _watch_table()
+            _take_messages() if settings.REDIS_URL else _poll_table()
     finally:
         jobs.forget_workers(name)
 
@@ -60,12 +60,12 @@ def is_running_here() -> bool:
 
 
 def _take_messages() -> None:
-    # Threads rather than forks: the kernels release the interpreter lock, and the watch is a thread too.
+    # Threads rather than forks: the kernels release the interpreter lock, and periodic tasks are threads too.
     options = ["--pool=threads", f"--concurrency={JOBS_AT_ONCE}", "--without-gossip", "--without-mingle"]
     app.worker_main(["--quiet", "worker", *options])
 
 
-def _watch_table() -> None:
+def _poll_table() -> None:
     for _ in range(JOBS_AT_ONCE - 1):
         threading.Thread(target=_poll, daemon=True).start()
     _poll()

@@ -1,7 +1,7 @@
 """Leaving answers to the suggester, from no labels."""
 
 from annotator.actions.delegations import conclude_audits
-from annotator.actions.relearning.watch import catch_up
+from annotator.actions.relearning.scheduler import catch_up
 from tests.support.forms import FormStudy
 
 QUESTIONS = [

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from annotator.actions.relearning.watch import Watch, catch_up
+from annotator.actions.relearning.scheduler import Scheduler, catch_up
 from annotator.models import CachedSuggestions, Form, SentenceVectors
 from annotator.queries.suggester_examples import training_records
 from modeling import encoder
@@ -44,7 +44,7 @@ def test_the_wording_ranks_the_queue_with_no_labels(empty):
     empty.question.form.delete()
     empty.add(b"mrn,text\nA,No asthma.\nB,A sprained ankle.\nC,Her asthma is worse.\nD,A cough.")
     empty.ask("Does the patient have asthma?")
-    Watch().make_round()
+    Scheduler().run_due()
     assert empty.take(empty.member("reviewer"))["chart"]["record"] == "C"
     empty.admin.call("PATCH", f"forms/{empty.question.form_id}/", suggests=False)
     assert set(empty.question.form.entries.values_list("priority", flat=True)) == {0.5}
@@ -147,5 +147,5 @@ def test_vectors_go_with_their_patient_and_a_missing_encoder_is_named(empty, mon
 def test_a_locked_form_and_one_without_suggestions_are_left_alone(valves):
     valves.admin.post(f"{valves.path}lock/")
     FormStudy(valves.study, [VALVE | {"variable": "other"}], title="Other", suggests=False)
-    Watch().make_round()
+    Scheduler().run_due()
     assert not CachedSuggestions.objects.exists()

@@ -12,7 +12,7 @@ from annotator.formats.reading.files import File
 from annotator.formats.reading.folders import beside, place_of
 from annotator.formats.reading.items import Passes, Problem
 from annotator.formats.reading.json_values import at, objects, parsed, text_at
-from annotator.formats.reading.marks import UNFINISHED, Mark, Ruler, misplaced, place_quoted, says
+from annotator.formats.reading.marks import UNFINISHED, Mark, OffsetConverter, misplaced, place_quoted, says
 from annotator.formats.reading.options import UNMARKED, Options
 from annotator.formats.reading.rows import Format, Rows, row_of
 
@@ -65,23 +65,25 @@ def _passes(author: str, lines: list[str], own: bool, text: str, warnings: list[
     notes = (match.groups() for match in map(_NOTE.fullmatch, lines) if match)
     codes = {key: note for key, note in notes if own or _CODE.fullmatch(note.strip())}
     codes |= {match[1]: match[2] for match in map(_REFERENCE.match, lines) if match}
-    ruler, marks = Ruler(text), []
+    converter, marks = OffsetConverter(text), []
     for match in filter(None, map(_TEXT_BOUND.fullmatch, lines)):
         code = codes.get(match[1], own_marks.code_of(match[2]) if own else match[2])
         pairs = (fragment.split() for fragment in match[3].split(";"))
         fragments = [Mark(int(start), int(end), code) for start, end in pairs]
-        if places := _located(fragments, match[4] or match[5] or "", ruler, text):
+        if places := _located(fragments, match[4] or match[5] or "", converter, text):
             marks += [Mark(start, end, code) for start, end in _joined(places, text)]
         else:
             warnings.append(misplaced(fragments[0]))
     return place_quoted({author: marks}, text, warnings)
 
 
-def _located(fragments: list[Mark], quote: str, ruler: Ruler, text: str) -> list[tuple[int, int]]:
+def _located(
+    fragments: list[Mark], quote: str, converter: OffsetConverter, text: str
+) -> list[tuple[int, int]]:
     # brat counts a byte-order mark as a character.
     for shift, unit in product((0, 1), ("code-points", "lines", "utf-16")):
         moved = (Mark(start - shift, end - shift, "") for start, end, *_ in fragments)
-        places = [place for fragment in moved if (place := ruler.convert(fragment, unit))]
+        places = [place for fragment in moved if (place := converter.convert(fragment, unit))]
         if len(places) == len(fragments) and says(text, places, quote):
             return places
     return []

@@ -11,7 +11,7 @@ from annotator.formats.reading.files import File
 from annotator.formats.reading.items import Passes, Problem
 from annotator.formats.reading.json_values import Json, look_ahead, read_objects, text_at
 from annotator.formats.reading.label_studio import label_of, with_tool_id
-from annotator.formats.reading.marks import Mark, Ruler, misplaced, tidy
+from annotator.formats.reading.marks import Mark, OffsetConverter, misplaced, tidy
 from annotator.formats.reading.options import OFFSET_UNIT, UNMARKED, Options
 from annotator.formats.reading.rows import Format, Rows, row_of
 
@@ -74,9 +74,9 @@ def _place(
     text: str,
     warnings: list[str],
 ) -> Passes:
-    ruler = Ruler(text)
-    warnings += [misplaced(mark) for mark in marks if not _fits(ruler, mark)]
-    readings = _readings(ruler, marks)
+    converter = OffsetConverter(text)
+    warnings += [misplaced(mark) for mark in marks if not _fits(converter, mark)]
+    readings = _readings(converter, marks)
     likely = _on_words(text, readings) or frozenset(readings)
 
     def is_settled() -> bool:
@@ -94,15 +94,15 @@ def _place(
     return {}
 
 
-def _fits(ruler: Ruler, mark: Mark) -> bool:
-    return any(ruler.convert(mark, unit) for unit in OFFSET_UNIT.options)
+def _fits(converter: OffsetConverter, mark: Mark) -> bool:
+    return any(converter.convert(mark, unit) for unit in OFFSET_UNIT.options)
 
 
-def _readings(ruler: Ruler, marks: list[Mark]) -> dict[str, tuple[CodedSpan, ...]]:
+def _readings(converter: OffsetConverter, marks: list[Mark]) -> dict[str, tuple[CodedSpan, ...]]:
     """The spans in each unit that can place them all, but for those that no unit can."""
-    marks = [mark for mark in marks if _fits(ruler, mark)]
+    marks = [mark for mark in marks if _fits(converter, mark)]
     readings = {
-        unit: tuple((*place, mark.code) for mark in marks if (place := ruler.convert(mark, unit)))
+        unit: tuple((*place, mark.code) for mark in marks if (place := converter.convert(mark, unit)))
         for unit in _UNITS
     }
     return {unit: spans for unit, spans in readings.items() if len(spans) == len(marks)}
@@ -113,7 +113,7 @@ def _units_of_file(file: File) -> frozenset[str]:
     units = _UNITS
     for example in look_ahead(file):
         text = text_at(example, "text")
-        units &= _on_words(text, _readings(Ruler(text), _marks(example))) or _UNITS
+        units &= _on_words(text, _readings(OffsetConverter(text), _marks(example))) or _UNITS
     return units
 
 

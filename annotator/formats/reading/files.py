@@ -38,7 +38,7 @@ class Unreadable(Refusal):
     """The file is of no kind that holds notes. In a folder or zip, the others can still be read."""
 
 
-class Meter:
+class ReadProgress:
     """Progress through all that the user gave, and how much it has unpacked to."""
 
     def __init__(self, total: int, progress: Progress) -> None:
@@ -68,7 +68,7 @@ class Meter:
 class File:
     name: str  # within the zip or folder, with slashes; "" for a file given alone
     size: int
-    meter: Meter
+    meter: ReadProgress
     share: tuple[float, float]  # where its reading starts and ends in the progress
     entry: Any  # a path, or a ZipInfo
     folder: "Folder | None" = None
@@ -145,7 +145,7 @@ def unpack(path: Path, progress: Progress) -> Iterator[File]:
         sizes = dict(_walk(path)) if path.is_dir() else {"": _size(path)}
     total = sum(sizes.values())
     check_size(packed=total, unpacked=total)
-    meter = Meter(total, progress)
+    meter = ReadProgress(total, progress)
     if "" in sizes:
         files = [File("", total, meter, (0, total), path)]
     else:
@@ -226,7 +226,7 @@ def _members(file: File, archive: zipfile.ZipFile) -> list[File]:
 
 
 def _fill(
-    folder: Folder, entries: list[tuple[str, int, Any]], meter: Meter, share: tuple[float, float]
+    folder: Folder, entries: list[tuple[str, int, Any]], meter: ReadProgress, share: tuple[float, float]
 ) -> list[File]:
     start, end = share
     scale = (end - start) / max(sum(size for _, size, _ in entries), 1)

@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     quote: str = ""
 
 
-class Ruler:
+class OffsetConverter:
     """Converts offsets in one text."""
 
     def __init__(self, text: str) -> None:
@@ -57,12 +57,12 @@ class Ruler:
 
 def place_quoted(passes: Mapping[str, Iterable[Mark]], text: str, warnings: list[str]) -> Passes:
     """Place each mark where its quote is found, in whichever unit that takes."""
-    ruler, placed = Ruler(text), dict[str, list[CodedSpan]]()
+    converter, placed = OffsetConverter(text), dict[str, list[CodedSpan]]()
     for author, marks in passes.items():
         placed[author] = []
         for mark in marks:
             units = ("code-points", "utf-16", "lines") if mark.quote else ("code-points",)
-            places = filter(None, (ruler.convert(mark, unit) for unit in units))
+            places = filter(None, (converter.convert(mark, unit) for unit in units))
             if place := next((p for p in places if says(text, [p], mark.quote)), None):
                 placed[author].append((*place, mark.code))
             else:

@@ -93,7 +93,7 @@ def fit(
 def _fit_svms(
     present: sparse.csr_array, labels: np.ndarray, scale: np.ndarray, relevance: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """The mean of a support vector machine that picks a few words, and one that heeds many."""
+    """The mean of a support vector machine that picks a few words, and one that uses many."""
     from sklearn import config_context
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC

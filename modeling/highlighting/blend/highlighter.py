@@ -64,7 +64,9 @@ class BlendHighlighter:
         highlighted, shortfall = self.choose(layout, signals, words)
         chances = expit(self._logits(signals))
         score = float(expit(self.calibration.log_odds(signals.of_record, signals.words)[0]))
-        passages, reserve = ranked(layout, highlighted, chances, self._telling(layout, signals.evidence))
+        passages, reserve = ranked(
+            layout, highlighted, chances, self._evidence_if_plain(layout, signals.evidence)
+        )
         doubt = uncertainty(score) + score * uncertainty(np.sort(chances[signals.sentences.is_new])[-3:])
         # Only a positive has anything to underline.
         return Highlighting(score, passages, shortfall, reserve, score * doubt)
@@ -90,10 +92,10 @@ class BlendHighlighter:
     def _logits(self, signals: Signals) -> np.ndarray:
         return signals.of_sentences @ in_order(SENTENCE_SIGNALS, self.blend.of_sentences)
 
-    def _telling(self, layout: Layout, evidence: np.ndarray) -> np.ndarray:
+    def _evidence_if_plain(self, layout: Layout, evidence: np.ndarray) -> np.ndarray:
         """A tag should fall on the word that would be evidence were it said plainly."""
-        in_scope, telling = np.flatnonzero(layout.contexts), evidence.copy()
+        in_scope, raised = np.flatnonzero(layout.contexts), evidence.copy()
         plain = self.features.number(plain_keys(layout, in_scope))
         _, if_plain = score_words(self.weights, plain, np.array([len(plain)]))
-        telling[in_scope] = np.maximum(evidence[in_scope], if_plain)
-        return telling
+        raised[in_scope] = np.maximum(evidence[in_scope], if_plain)
+        return raised

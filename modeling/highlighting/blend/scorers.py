@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from modeling.highlighting.blend import triggers
 from modeling.highlighting.blend.keys import PAIR
-from modeling.highlighting.blend.lessons import Lessons
+from modeling.highlighting.blend.training_data import TrainingData
 from modeling.highlighting.compiled import kernel
 from modeling.highlighting.odds import log_odds
 
@@ -49,13 +49,13 @@ class Bags(NamedTuple):
 
 
 class Scorers:
-    def __init__(self, lessons: Lessons, settings: Mapping[str, float]) -> None:
-        self.lessons, self.settings, self.bags = lessons, settings, _bags(lessons)
-        sentences = lessons.sentences
-        self.in_bags = _unions(lessons.presence, self.bags.members, self.bags.sizes)
-        self.in_records = _unions(lessons.presence, np.arange(len(sentences.lengths)), sentences.per_record)
-        self.is_pair = np.zeros(len(lessons.features), bool)
-        self.is_pair[lessons.numbers[:, PAIR]] = True
+    def __init__(self, data: TrainingData, settings: Mapping[str, float]) -> None:
+        self.data, self.settings, self.bags = data, settings, _bags(data)
+        sentences = data.sentences
+        self.in_bags = _unions(data.presence, self.bags.members, self.bags.sizes)
+        self.in_records = _unions(data.presence, np.arange(len(sentences.lengths)), sentences.per_record)
+        self.is_pair = np.zeros(len(data.features), bool)
+        self.is_pair[data.numbers[:, PAIR]] = True
 
     def fit(
         self, records: np.ndarray, rng: np.random.Generator, heartbeat: Callable[[], None]
@@ -65,18 +65,18 @@ class Scorers:
         counts = self._counts(records)
         odds = _both_odds(counts, smoothing=20)
         rates, trace = self._triggers(kept, odds, rng, heartbeat)
-        regression = _regression(self.lessons.presence, self.bags.only(kept), odds, heartbeat)
+        regression = _regression(self.data.presence, self.bags.only(kept), odds, heartbeat)
         topic = np.where(self.is_pair, 0, _both_odds(counts, smoothing=8))
         return np.column_stack([rates, regression, topic]).astype(np.float32), trace
 
     def _counts(self, records: np.ndarray) -> np.ndarray:
         """How many positive and negative records have each feature, then how many such sentences."""
-        lessons, sentences = self.lessons, self.lessons.sentences
-        by_record = np.array([records & lessons.positive, records & ~lessons.positive], np.float32)
-        unexplained = sentences.spread(~lessons.positive) & np.isnan(lessons.verdicts)
-        classes = np.array([lessons.verdicts == 1, (lessons.verdicts == 0) | unexplained])
+        data, sentences = self.data, self.data.sentences
+        by_record = np.array([records & data.positive, records & ~data.positive], np.float32)
+        unexplained = sentences.spread(~data.positive) & np.isnan(data.verdicts)
+        classes = np.array([data.verdicts == 1, (data.verdicts == 0) | unexplained])
         by_sentence = (classes & sentences.spread(records) & sentences.is_new).astype(np.float32)
-        return np.vstack([by_record @ self.in_records, by_sentence @ lessons.presence]).astype(float)
+        return np.vstack([by_record @ self.in_records, by_sentence @ data.presence]).astype(float)
 
     def _triggers(
         self, kept: np.ndarray, odds: np.ndarray, rng: np.random.Generator, heartbeat: Callable[[], None]
@@ -151,16 +151,16 @@ def bag_loss(logits: np.ndarray, bags: Bags) -> tuple[float, np.ndarray]:
     return -np.log(likelihoods).sum(), slopes
 
 
-def _bags(lessons: Lessons) -> Bags:
-    sentences, verdicts = lessons.sentences, lessons.verdicts
-    record_of = sentences.spread(np.arange(len(lessons.positive)))
+def _bags(data: TrainingData) -> Bags:
+    sentences, verdicts = data.sentences, data.verdicts
+    record_of = sentences.spread(np.arange(len(data.positive)))
     judged = np.flatnonzero(sentences.is_new & ~np.isnan(verdicts))
-    explained = lessons.positive & sentences.peak(verdicts == 1)
+    explained = data.positive & sentences.peak(verdicts == 1)
     rest = np.flatnonzero(sentences.is_new & np.isnan(verdicts) & ~sentences.spread(explained))
     records, sizes = np.unique(record_of[rest], return_counts=True)
-    positive = np.append(verdicts[judged] == 1, lessons.positive[records])
-    by_label = np.where(lessons.trusted[records, None], _FINAL_LABEL, _WEAK_LABEL)
-    by_label[:, 1] *= min(1, 2 * lessons.positive.mean())  # or every rare yes would pass for a slip
+    positive = np.append(verdicts[judged] == 1, data.positive[records])
+    by_label = np.where(data.trusted[records, None], _FINAL_LABEL, _WEAK_LABEL)
+    by_label[:, 1] *= min(1, 2 * data.positive.mean())  # or every rare yes would pass for a slip
     of_yes = np.vstack([np.tile(_SENTENCE, (len(judged), 1)), by_label])
     if_fired, if_quiet = np.where(positive, of_yes.T, 1 - of_yes.T)
     return Bags(

@@ -9,7 +9,6 @@ import numpy as np
 
 from modeling.highlighting.blend.highlighter import Blend, BlendHighlighter
 from modeling.highlighting.blend.keys import WORD
-from modeling.highlighting.blend.lessons import Lessons, read
 from modeling.highlighting.blend.scorers import SCORERS, TOPIC, TRIGGER, Scorers, score_words
 from modeling.highlighting.blend.signals import (
     RECORD_SIGNALS,
@@ -18,6 +17,7 @@ from modeling.highlighting.blend.signals import (
     record_signals,
     sentence_signals,
 )
+from modeling.highlighting.blend.training_data import TrainingData, read
 from modeling.highlighting.blend.weighing import (
     Calibration,
     calibration,
@@ -41,7 +41,7 @@ _WORDS_SHOWN = 40
 class Scored(NamedTuple):
     """The scorers' `weights` from all records, and what they make of each record when it is held out."""
 
-    lessons: Lessons
+    data: TrainingData
     weights: np.ndarray
     trace: list[float]
     usual_topic: float
@@ -62,62 +62,62 @@ def train(
     drawn = within_budget(examples, MOST_CHARACTERS, rng)
     scored = fit_scorers(read(drawn, terms, rng, progress), settings, rng, progress)
     progress("Weighing the scorers", 0, 1)
-    lessons, weights = scored.lessons, scored.weights
+    data, weights = scored.data, scored.weights
     final = np.array([example.final for example in drawn])
-    of_records = record_signals(lessons.sentences, scored.scores)
-    fitted = calibration(lessons, *of_records, _stands_for(drawn, examples), final)
+    of_records = record_signals(data.sentences, scored.scores)
+    fitted = calibration(data, *of_records, _stands_for(drawn, examples), final)
     blend = weigh(scored, sentence_prior(fitted.breadth))
     used = weights[1:].any(axis=1)
     kept = weights[np.append(True, used)]
-    highlighter = BlendHighlighter(Features(lessons.features.keys[used]), kept, blend, fitted)
+    highlighter = BlendHighlighter(Features(data.features.keys[used]), kept, blend, fitted)
     summary = {
         "trace": scored.trace,
         "trace_title": "Log-likelihood of the labels and marks under the sampled triggers",
-        "words": _weightiest(drawn, lessons, weights),
+        "words": _top_words(drawn, data, weights),
         "records": len(drawn),
     }
     return Model("blend", seed, dict(settings), summary, highlighter)
 
 
 def fit_scorers(
-    lessons: Lessons, settings: Mapping[str, float], rng: np.random.Generator, progress: Progress
+    data: TrainingData, settings: Mapping[str, float], rng: np.random.Generator, progress: Progress
 ) -> Scored:
-    sentences, scorers = lessons.sentences, Scorers(lessons, settings)
+    sentences, scorers = data.sentences, Scorers(data, settings)
     scores, evidence = _held_out(scorers, rng, progress)
-    everything = np.ones(len(lessons.positive), bool)
+    everything = np.ones(len(data.positive), bool)
     weights, trace = scorers.fit(everything, rng, partial(progress, "Learning words", FOLDS, FOLDS + 1))
     # The topic's unit is its spread over a word of a negative record, and its zero is that word's mean.
-    negative = sentences.spread(~lessons.positive) & sentences.is_new
+    negative = sentences.spread(~data.positive) & sentences.is_new
     topic, lengths = scores[negative, TOPIC], sentences.lengths[negative]
     mean = topic.sum() / lengths.sum()
     spread = max(np.sqrt(((topic - mean * lengths) ** 2).sum() / lengths.sum()), 0.1)
     scores[:, TOPIC] = (scores[:, TOPIC] - mean * sentences.lengths) / spread
     weights[:, TOPIC] /= spread
-    signals = sentence_signals(sentences, scores, evidence, lessons.contexts)
-    return Scored(lessons, weights, trace, float(mean / spread), scores, signals, evidence)
+    signals = sentence_signals(sentences, scores, evidence, data.contexts)
+    return Scored(data, weights, trace, float(mean / spread), scores, signals, evidence)
 
 
 def weigh(scored: Scored, prior: Weights) -> Blend:
     """The blend of the sentence signals that `prior` names."""
-    of_sentences = sentence_weights(scored.lessons, scored.signals, prior)
+    of_sentences = sentence_weights(scored.data, scored.signals, prior)
     logits = scored.signals @ in_order(SENTENCE_SIGNALS, of_sentences)
-    of_words = named(WORD_SIGNALS, word_weights(scored.lessons, logits, scored.evidence))
-    return Blend(scored.usual_topic, of_sentences, of_words, wholeness(scored.lessons), sentence_cut=0.0)
+    of_words = named(WORD_SIGNALS, word_weights(scored.data, logits, scored.evidence))
+    return Blend(scored.usual_topic, of_sentences, of_words, wholeness(scored.data), sentence_cut=0.0)
 
 
 def _held_out(
     scorers: Scorers, rng: np.random.Generator, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's scores and each word's evidence, by scorers that did not see its record."""
-    lessons, sentences = scorers.lessons, scorers.lessons.sentences
-    dealt = np.lexsort((rng.random(len(lessons.positive)), lessons.finished, lessons.positive))
+    data, sentences = scorers.data, scorers.data.sentences
+    dealt = np.lexsort((rng.random(len(data.positive)), data.finished, data.positive))
     folds = np.argsort(dealt) % FOLDS
-    scores, evidence = np.empty((len(sentences.lengths), len(SCORERS))), np.empty(len(lessons.numbers))
+    scores, evidence = np.empty((len(sentences.lengths), len(SCORERS))), np.empty(len(data.numbers))
     for fold in range(FOLDS):
         weights, _ = scorers.fit(folds != fold, rng, partial(progress, "Learning words", fold, FOLDS + 1))
         held = sentences.spread(folds == fold)
         words = np.repeat(held, sentences.lengths)
-        scores[held], evidence[words] = score_words(weights, lessons.numbers[words], sentences.lengths[held])
+        scores[held], evidence[words] = score_words(weights, data.numbers[words], sentences.lengths[held])
     return scores, evidence
 
 
@@ -133,18 +133,18 @@ def _stands_for(drawn: Sequence[Example], cohort: Sequence[Example]) -> np.ndarr
     return np.array([in_cohort[each] / in_draw[each] for each in map(kind, drawn)])
 
 
-def _weightiest(
-    examples: Sequence[Example], lessons: Lessons, weights: np.ndarray
+def _top_words(
+    examples: Sequence[Example], data: TrainingData, weights: np.ndarray
 ) -> list[list[str | float]]:
     """The words whose plain mentions carry most evidence on average, each spelled as in some record."""
-    places = np.flatnonzero((lessons.contexts == 0) & (lessons.numbers[:, WORD] > 0))
-    words = lessons.numbers[places, WORD]
-    _, evidence = score_words(weights, lessons.numbers, lessons.sentences.lengths)
+    places = np.flatnonzero((data.contexts == 0) & (data.numbers[:, WORD] > 0))
+    words = data.numbers[places, WORD]
+    _, evidence = score_words(weights, data.numbers, data.sentences.lengths)
     totals = np.bincount(words, evidence[places], len(weights))
     means = totals / (np.bincount(words, minlength=len(weights)) + 5)
     a_place = np.zeros(len(weights), int)
     a_place[words] = places
-    starts = np.append(0, np.cumsum(lessons.sentences.total(lessons.sentences.lengths))).astype(int)
+    starts = np.append(0, np.cumsum(data.sentences.total(data.sentences.lengths))).astype(int)
     shown: list[list[str | float]] = []
     for word in np.argsort(-means, kind="stable")[: min(_WORDS_SHOWN, np.count_nonzero(means > 0))]:
         record = np.searchsorted(starts, a_place[word], "right") - 1

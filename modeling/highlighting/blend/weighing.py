@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from modeling.highlighting.blend.lessons import Lessons
 from modeling.highlighting.blend.signals import RECORD_SIGNALS, SENTENCE_SIGNALS, WORD_SIGNALS, word_signals
+from modeling.highlighting.blend.training_data import TrainingData
 from modeling.highlighting.blend.weights import Weights, in_order, named
 
 _SENTENCE_PRECISION = 3.0
@@ -53,12 +53,12 @@ def sentence_prior(breadth: float, defaults: Mapping[str, tuple[float, float]] =
     return {name: narrow + breadth * (broad - narrow) for name, (narrow, broad) in weighed.items()}
 
 
-def sentence_weights(lessons: Lessons, signals: np.ndarray, prior: Weights) -> Weights:
+def sentence_weights(data: TrainingData, signals: np.ndarray, prior: Weights) -> Weights:
     """For the share of a sentence that is evidence, in a record that has some."""
-    sentences, shares = lessons.sentences, lessons.shares
-    whole = sentences.spread(lessons.finished & sentences.peak(shares > 0))
+    sentences, shares = data.sentences, data.shares
+    whole = sentences.spread(data.finished & sentences.peak(shares > 0))
     # Stray marks are not a fair draw of sentences, so they have an intercept of their own.
-    stray = sentences.spread(~lessons.finished) & ~np.isnan(shares)
+    stray = sentences.spread(~data.finished) & ~np.isnan(shares)
     rows = whole | stray
     prior_mean = np.array([*prior.values(), 0])
     prior_precision = np.full(len(prior_mean), _SENTENCE_PRECISION)
@@ -69,10 +69,10 @@ def sentence_weights(lessons: Lessons, signals: np.ndarray, prior: Weights) -> W
     return named(prior, fitted[:-1])
 
 
-def word_weights(lessons: Lessons, logits: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+def word_weights(data: TrainingData, logits: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     """From the sentences' held-out logits and the words' held-out evidence."""
-    sentences = lessons.sentences
-    whole = sentences.spread(lessons.finished & sentences.peak(lessons.shares > 0))
+    sentences = data.sentences
+    whole = sentences.spread(data.finished & sentences.peak(data.shares > 0))
     prior_mean, prior_precision = np.array([*WORD_SIGNALS.values()]).T
     if not whole.any():
         return prior_mean
@@ -80,32 +80,32 @@ def word_weights(lessons: Lessons, logits: np.ndarray, evidence: np.ndarray) -> 
     signals = word_signals(sentences.lengths[whole], logits[whole], evidence[words])
     # Neighbouring words are marked together, so ten of them count as one observation.
     counts = np.full(len(signals), 0.1)
-    return _logistic(signals, lessons.underlined[words], counts, prior_mean, prior_precision)
+    return _logistic(signals, data.underlined[words], counts, prior_mean, prior_precision)
 
 
-def wholeness(lessons: Lessons) -> float:
+def wholeness(data: TrainingData) -> float:
     """The share of underlined sentences that are underlined throughout. It starts out at 1."""
-    shares = lessons.shares[lessons.shares > 0]
+    shares = data.shares[data.shares > 0]
     return float((np.count_nonzero(shares > 0.9) + 3) / (len(shares) + 3))
 
 
 def calibration(
-    lessons: Lessons, signals: np.ndarray, words: np.ndarray, stands_for: np.ndarray, final: np.ndarray
+    data: TrainingData, signals: np.ndarray, words: np.ndarray, stands_for: np.ndarray, final: np.ndarray
 ) -> Calibration:
     """Each record `stands_for` so many of the cohort. Final labels have the last word."""
-    usual_words, centre = float(np.median(words[~lessons.positive])), signals.mean(axis=0)
+    usual_words, centre = float(np.median(words[~data.positive])), signals.mean(axis=0)
     columns = np.column_stack([np.ones(len(words)), signals - centre, -_dilution(words, usual_words)])
     prior_mean = np.array([0, *RECORD_SIGNALS.values(), 1])
     prior_precision = np.array([0.001, *[_RECORD_PRECISION] * len(RECORD_SIGNALS), np.inf])
     # Weak labels can be wrong in step with the topic, as a code given at a benign biopsy is. They may not
     # silence the scorers that underlinings have taught.
-    underlined = np.count_nonzero(lessons.sentences.peak(lessons.verdicts == 1))
+    underlined = np.count_nonzero(data.sentences.peak(data.verdicts == 1))
     taught = np.array([0, *(name in ("trigger", "regression") for name in RECORD_SIGNALS), 0])
     least = prior_mean * taught * underlined / (underlined + 10)
-    fitted = _logistic(columns, lessons.positive, stands_for, prior_mean, prior_precision, least)
+    fitted = _logistic(columns, data.positive, stands_for, prior_mean, prior_precision, least)
     prior_precision[0] = 0.5
     fitted = _logistic(
-        columns[final], lessons.positive[final], stands_for[final], fitted, prior_precision, 0 * least
+        columns[final], data.positive[final], stands_for[final], fitted, prior_precision, 0 * least
     )
     weights, typical = fitted[1:-1], np.average(expit(columns @ fitted), weights=stands_for)
     bar = float(logit(typical)) - _BELOW_TYPICAL

@@ -1,4 +1,4 @@
-"""What the training records have to teach: their features, their labels and what people marked."""
+"""The training records as arrays: their features, their labels and what people marked."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ HIDDEN_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingData:
     features: Features
     sentences: Sentences
     # For each word:
@@ -56,7 +56,7 @@ class _Record(NamedTuple):
 
 def read(
     examples: Sequence[Example], terms: Sequence[str], rng: np.random.Generator, progress: Progress
-) -> Lessons:
+) -> TrainingData:
     searches = [Term(term) for term in terms]
     trusted = np.array([example.final or example.finished or bool(example.spans) for example in examples])
     hides = ~trusted & (rng.random(len(examples)) < HIDDEN_SHARE) & bool(terms)
@@ -75,7 +75,7 @@ def read(
     numbers = np.concatenate([features.number(each) for each in keys])
     sentences = Sentences.joined([record.sentences for record in records])
     shares, verdicts = np.concatenate([record.marks for record in records], axis=1)
-    return Lessons(
+    return TrainingData(
         features=features,
         sentences=sentences,
         numbers=numbers,

@@ -1,4 +1,4 @@
-"""The worker's round of the forms.
+"""When a worker retrains each form's suggester, and applies it.
 
 This is no job: a job would hold up an erasure, a lock or an admin's own training, and nobody waits for it.
 """
@@ -27,12 +27,12 @@ SECONDS_FOR_A_FORM = 30
 SECONDS_BETWEEN_CHECKS = 120
 
 
-class Watch:
+class Scheduler:
     def __init__(self) -> None:
         # By form that was up to date: its project's last event then, and when to look anyway.
         self._checked: dict[int, tuple[int | None, float]] = {}
 
-    def make_round(self) -> None:
+    def run_due(self) -> None:
         for form in Form.objects.filter(suggests=True, locked_at=None, project__is_deleted=False):
             if _has_jobs():
                 return
