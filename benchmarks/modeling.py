@@ -127,10 +127,15 @@ def highlight_beside_sklearn(key: str, examples: list[Example], unseen: list[Exa
     say("Highlighting and vectorising…")
     model, vectoriser = highlighting.train(examples), TfidfVectorizer().fit([each.text for each in examples])
     new = [example.text for example in unseen]
-    ours, peer = in_turns(
-        lambda: list(map(model.highlight, new)), lambda: vectoriser.transform(new), rounds=15
+    # The first round leaves their scopes in them, as a form's first question does for its others.
+    layouts = list(map(Layout, new))
+    ours, further, peer = in_turns(
+        lambda: list(map(model.highlight, new)),
+        lambda: list(map(model.highlight, layouts)),
+        lambda: vectoriser.transform(new),
+        rounds=15,
     )
-    detail = f"{len(new)} records in {ours:.2f} s; vectorising them {peer:.2f} s"
+    detail = f"{len(new)} records in {ours:.2f} s, or {further:.2f} s once read; vectorising {peer:.2f} s"
     return Figure(key, ours / peer, "<= 1.5", detail)
 
 
