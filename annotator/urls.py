@@ -74,4 +74,5 @@ urlpatterns = [
     path("entries/<int:pk>/notes/<int:note>/original/", include((ORIGINAL, "original"))),
 ]
 
+handler400 = failures.bad_request
 handler500 = failures.server_error

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import close_old_connections
 
 from annotator.actions import activation, experiments, exports, jobs, rules, training, weak_labels
 from annotator.actions.importing import undoing, uploads
@@ -12,6 +12,7 @@ from annotator.errors import Refusal
 from annotator.jobs.periodic import run_periodically, surviving_outage
 from annotator.models import Job
 from annotator.queries.disk import full_disk_behind
+from annotator.queries.outages import outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -49,20 +50,25 @@ def execute(run: jobs.Run, work: Work) -> None:
         run.finish(Job.State.CANCELLED, run.if_cancelled)
     except Refusal as refusal:
         run.finish(Job.State.FAILED, str(refusal))
-    except (OperationalError, InterfaceError, OSError) as error:
-        logger.exception("Job %d could not use the database or the disk", run.job.pk)
-        close_old_connections()
-        # If this fails too, the job falls silent and is taken up again.
-        if full_disk := full_disk_behind(error):
-            run.finish(Job.State.FAILED, f"{full_disk} Start the job again when there is room.")
-        else:
-            run.try_again("The database or the disk could not be used. Start the job again.")
     except Exception as error:
-        logger.exception("Job %d failed", run.job.pk)
         close_old_connections()
-        run.finish(Job.State.FAILED, f"Something went wrong ({type(error).__name__}). The log says where.")
+        _record_failure(run, error)
     else:
         run.finish(Job.State.DONE, message)
+
+
+def _record_failure(run: jobs.Run, error: Exception) -> None:
+    """If this fails too, the job falls silent and is taken up again."""
+    outage = outage_behind(error)
+    if not (outage or isinstance(error, OSError)):
+        logger.error("Job %d failed", run.job.pk, exc_info=error)
+        run.finish(Job.State.FAILED, f"Something went wrong ({type(error).__name__}). The log says where.")
+        return
+    logger.error("Job %d could not use the database or the disk", run.job.pk, exc_info=error)
+    if full_disk := full_disk_behind(outage):
+        run.finish(Job.State.FAILED, f"{full_disk} Start the job again when there is room.")
+    else:
+        run.try_again("The database or the disk could not be used. Start the job again.")
 
 
 def execute_inline(run: jobs.Run, work: Work) -> None:

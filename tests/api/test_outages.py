@@ -1,17 +1,19 @@
-"""A broker that fails, and a disk that is full."""
+"""A broker or a database that fails, and a disk that is full."""
 
+import errno
 from contextlib import contextmanager
 from unittest.mock import patch
 
+import psycopg2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
+from django.db import DatabaseError, InternalError, OperationalError, ProgrammingError, connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis.exceptions import ReadOnlyError
 
 from annotator.actions import jobs
 from annotator.celery import app
-from annotator.jobs.runner import claim_and_run
+from annotator.jobs.runner import claim_and_run, execute
 from annotator.models import Job
 from annotator.queries import disk
 from annotator.queries.disk import DATABASE_DISK_FULL
@@ -34,6 +36,53 @@ def test_a_job_is_accepted_while_the_broker_fails_and_announced_later(empty, set
     Job.objects.update(heartbeat_at=Job.objects.get().heartbeat_at - HEARTBEAT_TIMEOUT)
     jobs.recover()
     assert (Job.objects.get().state, len(empty.records())) == ("done", 24)
+
+
+def from_driver(kind, code=None):
+    """As Django wraps an error of psycopg2's."""
+    error = kind()
+    error.__cause__ = type("DriverError", (psycopg2.Error,), {"pgcode": code})()
+    return error
+
+
+FAILURES = {
+    "connection cut off": ([from_driver(DatabaseError)], "cannot use its database"),
+    "file too large for PostgreSQL": ([from_driver(InternalError, "XX000")], "cannot use its database"),
+    "cleaning up fails": ([OperationalError(), ProgrammingError()], "cannot use its database"),
+    "file too large": ([OSError(errno.EFBIG, "")], "cannot use its disk"),
+    "wrong statement": ([from_driver(ProgrammingError, "42601")], ""),
+    "aborted transaction": ([from_driver(InternalError, "25P02")], ""),
+    "update of no row": ([DatabaseError()], ""),
+}
+
+
+@pytest.mark.parametrize(("errors", "outage"), FAILURES.values(), ids=FAILURES)
+def test_a_request_and_a_job_tell_an_outage_from_a_fault(empty, monkeypatch, errors, outage):
+    def fail(*_):
+        try:
+            raise errors[0]
+        finally:
+            raise errors[-1]
+
+    monkeypatch.setattr("annotator.jobs.runner.close_old_connections", lambda: None)
+    run = jobs.claim(jobs.enqueue(None, Job.Kind.EXPORT, empty.project, None).pk)
+    execute(run, fail)
+    assert Job.objects.get().state == ("queued" if outage else "failed")
+
+    empty.admin.client.raise_request_exception = False
+    with connection.execute_wrapper(fail):
+        assert (outage or "log says where") in empty.admin.get("me/", 503 if outage else 500)["detail"]
+
+
+def test_a_request_is_not_called_bad_if_its_session_cannot_be_saved(empty):
+    def refuse_sessions(execute, sql, *rest):
+        if sql.startswith('UPDATE "django_session"'):
+            raise OperationalError
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(refuse_sessions):
+        assert "cannot use its database" in empty.admin.get("me/", 503)["detail"]
+    assert empty.admin.client.get("/", headers={"host": "unknown.example"}).status_code == 400
 
 
 @contextmanager
