@@ -7,8 +7,8 @@ import json
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
-from python_calamine import CalamineWorkbook
 
 from modeling import coding, highlighting, suggesting
 from modeling.forms.answer_types import ANSWER_TYPES
@@ -36,8 +36,9 @@ def parsed(name, content):
             with zipfile.ZipFile(io.BytesIO(content)) as files:
                 return {member: parsed(member, files.read(member)) for member in files.namelist()}
         case ".xlsx":
-            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-            sheets = {sheet: book.get_sheet_by_name(sheet).to_python() for sheet in book.sheet_names}
+            sheets = {
+                sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(content))
+            }
             return {
                 sheet: [dict(zip(rows[0], row, strict=True)) for row in rows]
                 for sheet, rows in sheets.items()
