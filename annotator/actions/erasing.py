@@ -83,8 +83,9 @@ def purge_deleted_projects(seconds: float = 2) -> None:
             if time.monotonic() > deadline:
                 return
         while ids := list(project.documents.values_list("pk", flat=True)[:PURGE_BATCH]):
-            unindex(Document.objects.filter(pk__in=ids))
-            Document.objects.filter(pk__in=ids).delete()
+            with transaction.atomic():
+                unindex(Document.objects.filter(pk__in=ids))
+                Document.objects.filter(pk__in=ids).delete()
             if time.monotonic() > deadline:
                 return
         project.delete()

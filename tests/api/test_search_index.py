@@ -1,6 +1,9 @@
 """The search index gives the answers of a scan, and holds no word of a note that is gone."""
 
+import io
 import math
+import zipfile
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,6 +11,7 @@ from django.db import connection
 
 from annotator.actions import search_index
 from annotator.actions.archives import archive_bytes
+from annotator.actions.backups import back_up
 from annotator.actions.erasing import delete_project, erase_patient
 from annotator.actions.projects import create_project
 from annotator.actions.search_index import index_backlog, unindex
@@ -19,7 +23,8 @@ from tests.api.conftest import Study
 
 WORDS = ["er", "ER", "era", "pr", "her2", "a", "ab", "b_", "2", "é", "e\u0301", "İ", "ς", "мир", "ɑ\u0301"]
 WORDS += ["乳", "腺", "か", "ก", "\u0e31", "कि", "क", "ताब", "\u093f", "سَ", "س", "한", "a" * 100, "a" * 101]
-SYMBOLS = [*"+/.'’:\\·…‹&😀", "\u200b"]
+WORDS += ["É", "e", "Straße", "STRASSE", "µg", "μg", "m²", "10", "010", "3b", "and", "NEAR", "Σ"]
+SYMBOLS = [*"+/.,'’:\\·…‹&|!%<^😀", "\u200b", "\u00ad"]
 GAPS = [" ", " ", " ", "\n", "-", " - ", "\u00a0", "\u2013", "", ""]
 
 
@@ -95,6 +100,7 @@ def small_shards(monkeypatch):
 def test_the_index_agrees_with_a_scan_on_random_notes_and_queries(empty, small_shards, seed):
     rng = Random(seed)
     notes = [["a ", *pieces(rng, rng.choice([2, 5, 25]))] for _ in range(90)]
+    notes[0] += pieces(rng, 1500)  # PostgreSQL holds this one in several rows.
     rows = [
         {
             "patient_id": (patient := rng.randrange(40)),
@@ -167,6 +173,24 @@ def test_erasure_and_deletion_leave_no_words_and_spare_the_neighbours(empty):
     index_backlog()
     assert "vonnette" not in stored_words()
     assert compare(other, ["seen alone"]) == ["seen alone"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_erased_word_stays_in_a_backup_or_in_sqlites_files(empty):
+    def copies():
+        back_up(file := io.BytesIO())
+        with zipfile.ZipFile(file) as backup:
+            contents = [b"".join(map(backup.read, backup.namelist()))]
+        if connection.vendor == "sqlite":
+            path = Path(connection.settings_dict["NAME"])
+            contents.append(b"".join(each.read_bytes() for each in path.parent.glob(f"{path.name}*")))
+        return {(b"xanthippe" in each, b"vonnette" in each) for each in contents}
+
+    add(empty, "Seen with Qxanthippe.", "Seen with Yvonnette.")
+    add(empty, "Qxanthippe again.")
+    assert copies() == {(True, True)}
+    erase_patient(empty.admin.user, empty.project, patient="p0")
+    assert copies() == {(False, True)}
 
 
 def test_a_patient_who_is_erased_while_being_indexed_stays_out(empty, monkeypatch):
