@@ -39,7 +39,8 @@ def server_health() -> Health:
         )
         [size] = cursor.fetchone()
     failed = Q(state=Job.State.FAILED, finished_at__gt=timezone.now() - timedelta(days=1))
-    jobs = Job.objects.filter(Q(state__in=Job.UNFINISHED) | failed).select_related("project").order_by("-pk")
+    shown = Job.objects.filter(Q(state__in=Job.UNFINISHED) | failed)
+    jobs = shown.select_related("project", "question").order_by("-pk")
     return Health(
         version=version("chartlight"),
         database=f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}",

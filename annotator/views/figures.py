@@ -1,10 +1,12 @@
-"""Template filters that write a study's figures the same way everywhere."""
+"""Template filters that write a study's figures, times and jobs the same way everywhere."""
 
 import math
 from datetime import UTC, datetime
 
 from django import template
 from django.utils.html import format_html
+
+from annotator.models import Job, Question
 
 register = template.Library()
 
@@ -75,3 +77,11 @@ def moment(at: datetime | None) -> str:
     return format_html(
         '<time datetime="{}">{} UTC</time>', at.isoformat(), f"{at.astimezone(UTC):%Y-%m-%d %H:%M}"
     )
+
+
+@register.filter
+def job_title(job: Job, page_question: Question | None = None) -> str:
+    """It names the job's question, unless the page is about that one. An import is for the whole project."""
+    if job.question is None or job.question == page_question or job.kind == Job.Kind.IMPORT:
+        return job.get_kind_display()
+    return f"{job.get_kind_display()} for “{job.question.text}”"

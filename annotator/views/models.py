@@ -29,6 +29,7 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
     if shown:
         # Its weightiest words come from the notes.
         audit(access.signed_in(request), question.project_id, "model.read", model=shown.pk)
+    job = last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE)
     return project_page(
         request,
         template,
@@ -36,7 +37,9 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
         changes=changes_since_training(question),
         versions=versions,
         shown=shown,
-        job=last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE),
+        job=job,
+        job_warns=job and any(version.setbacks for version in versions if version.job_id == job.pk),
+        can_change=not question.locked_at and not (job and job.is_unfinished),
         **context_of(request, question, shown),
     )
 

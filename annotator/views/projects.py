@@ -1,6 +1,6 @@
 """Pages about a whole project."""
 
-from django.db.models import Count
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -33,7 +33,8 @@ def home(request: HttpRequest, pk: int) -> HttpResponse:
     user, roles = access.signed_in(request), access.roles_in(request, pk)
     overviews = overviews_of(project, user, tasks_of(roles))
     loops = [loop_of(overview, roles) for overview in overviews]
-    jobs = project.jobs.filter(state__in=Job.UNFINISHED) if Role.ADMIN in roles else []
+    unfinished = project.jobs.filter(state__in=Job.UNFINISHED).select_related("question").order_by("pk")
+    jobs = unfinished if Role.ADMIN in roles else []
     records = 0 if loops else project.documents.filter(source__complete=True).count()
     menu = [overview.form for overview in overviews]
     return project_page(
@@ -51,6 +52,8 @@ def imports(request: HttpRequest, pk: int) -> HttpResponse:
         project,
         fields=notes.FIELDS,
         job=job,
+        job_warns=job and done.filter(job=job, problem_count__gt=0).exists(),
+        last_lock=project.forms.aggregate(at=Max("locked_at"))["at"],
         kept=job and project.uploads.filter(pk=job.arguments.get("upload")).first(),
         imports=[
             (each, each.problems.all()[:PROBLEMS_SHOWN] if each.problem_count else [])

@@ -23,6 +23,10 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     active = DismissedSentence.objects.filter(question__form=form, restored_at=None)
     if dismissals := list(active.select_related("question", "user")):
         audit(access.signed_in(request), form.project_id, "sentences.read", form=form.pk)
+    trainable = [
+        (each, last_job(each.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE))
+        for each in trainable_questions(form)
+    ]
     return project_page(
         request,
         "suggestions/page.html",
@@ -32,10 +36,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         ranking=[each for each in suggested_ranking(form) if not each.active_model_id],
         rows=[(each, quality.get(each.variable)) for each in form.questions.all() if is_suggested(each)],
         outside=scored_sources(form),
-        trainable=[
-            (each, last_job(each.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE))
-            for each in trainable_questions(form)
-        ],
+        trainable=trainable,
+        training=[job for _, job in trainable if job and job.is_unfinished],
         dismissals=dismissals,
         has_worker=live_workers().exists(),
     )

@@ -139,7 +139,7 @@ export class AnswerEditor {
         if (gave(old) && !isNew(old)) this.#underliner.removeAt(old);
       showAlert(
         `${widget.describe(value)} replaces ${widget.describe(entered.value)}. Undo brings it back.`,
-        "good transient",
+        "caution transient",
       );
     }
     this.set(value);

@@ -47,7 +47,7 @@ async function inspect() {
   const sheet = new AnswerSheet(data);
   const named = () => sheet.lines.find(({ question }) => `#${question.variable}` === location.hash);
   showRecord(data.chart);
-  showAlert(withdrawalNotice(data.chart), "good");
+  showAlert(withdrawalNotice(data.chart), "caution");
   const open = new OpenRecord(new Chart(data.chart), sheet, { first: named() });
   addEventListener("hashchange", () => open.goTo(named() ?? open.line));
   const { nextCode, previousCode, codePassage } = codingCommands(

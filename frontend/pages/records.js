@@ -78,7 +78,10 @@ async function send(form) {
   const where = find("option:checked", HTMLOptionElement, form).text.replace("To", "to");
   const { moved } = await call("POST", form.dataset.send ?? "", { records, to });
   const rest = `${count(records.length - moved)} needed no review${to ? " by that person" : ""}.`;
-  await report(`Sent ${count(moved, "record")} ${where}. ${moved < records.length ? rest : ""}`);
+  await report(
+    `Sent ${count(moved, "record")} ${where}. ${moved < records.length ? rest : ""}`,
+    moved === records.length,
+  );
 }
 
 /** @param {HTMLFormElement} form */
@@ -87,16 +90,18 @@ async function takeBack(form) {
   const { moved } = await call("POST", form.dataset.takeBack ?? "", { records });
   const rest = moved < records.length ? `${count(records.length - moved)} had not been sent. ` : "";
   const opened = moved ? "Any that a reviewer has opened already stays at the front, for anyone." : "";
-  await report(`Took back ${count(moved, "record")}. ${rest}${opened}`);
+  await report(`Took back ${count(moved, "record")}. ${rest}${opened}`, moved === records.length);
 }
 
 /**
  * Say what was done, and load the list again in place, since a reload would lose the search.
  * @param {string} message
+ * @param {boolean} movedAll
  */
-async function report(message) {
+async function report(message, movedAll) {
   const link = element("a", { href: "?show=sent" }, "See what is sent");
-  find("#sent").replaceChildren(element("p", { className: "notice good" }, message, " ", link));
+  const className = `notice ${movedAll ? "good" : "caution"}`;
+  find("#sent").replaceChildren(element("p", { className }, message, " ", link));
   select([]);
   const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
   find("#records").replaceChildren(...find("#records", HTMLElement, page).childNodes);

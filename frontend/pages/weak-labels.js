@@ -34,7 +34,7 @@ function setUp(form) {
     output.replaceChildren(
       element(
         "p",
-        { className: "notice good" },
+        { className: `notice ${isOneClass(estimate) ? "caution" : "good"}` },
         summary(estimate),
         rule.source === "codes" && codeHint(estimate),
       ),
@@ -57,16 +57,20 @@ function setUp(form) {
 }
 
 /** @param {Estimate} estimate */
-function summary({ records, sampled, unlabelled, expected_positives, at_least, at_most }) {
+function summary(estimate) {
+  const { records, sampled, unlabelled, expected_positives, at_least, at_most } = estimate;
   const unread = at_most - at_least;
   const found = unread
     ? `About ${count(expected_positives)} of ${count(records, "record")} would be positive. ` +
       `This is an estimate: ${count(at_least)} are known to be, and ${count(unread)} more were not checked.`
     : `${count(at_least)} of ${count(records, "record")} would be positive.`;
   const blank = unlabelled ? ` ${Math.ceil((100 * unlabelled) / sampled)}% would have no label.` : "";
-  const oneClass =
-    at_least === 0 || expected_positives + Math.round((records * unlabelled) / sampled) >= records;
-  return found + blank + (oneClass ? " Training needs both positive and negative records." : "");
+  return found + blank + (isOneClass(estimate) ? " Training needs both positive and negative records." : "");
+}
+
+/** @param {Estimate} estimate */
+function isOneClass({ records, sampled, unlabelled, expected_positives, at_least }) {
+  return at_least === 0 || expected_positives + Math.round((records * unlabelled) / sampled) >= records;
 }
 
 /** @param {Estimate} estimate the cohort may be coded in another system than the pattern */

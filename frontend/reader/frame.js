@@ -55,7 +55,7 @@ export function showIdle({ done, left, aside }, isLocked) {
 
 /**
  * @param {unknown} problem null to clear
- * @param {`${"bad" | "good"}${"" | " transient"}`} [tone] a transient alert is cleared when the question changes
+ * @param {`${"bad" | "caution" | "good"}${"" | " transient"}`} [tone] a transient alert is cleared when the question changes
  */
 export function showAlert(problem, tone = "bad") {
   find("#alert").className = `notice ${tone}`;

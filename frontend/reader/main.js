@@ -43,7 +43,7 @@ async function inspect() {
   const chart = new Chart(data);
   chart.setQuestion(data, widget);
   showRecord(data);
-  showAlert(withdrawalNotice(data), "good");
+  showAlert(withdrawalNotice(data), "caution");
   const recordView = new RecordView(chart, chart.marks(data), { isInspection: true });
   const codes =
     widget.marksHaveCodes && new CodePanel(chart, recordView, () => chart.marks(data), null, null);

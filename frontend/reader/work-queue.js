@@ -201,7 +201,7 @@ export class WorkQueue {
     if (!work) showIdle(queue, locked);
     const problems = [...earlierProblems, ...shown.problems, !locked && work?.taken && TAKEN].filter(Boolean);
     const notices = [...shown.notices, work && locked && LOCKED, work && withdrawalNotice(work.chart)];
-    showAlert([...problems, ...notices].filter(Boolean).join(" "), problems.length ? "bad" : "good");
+    showAlert([...problems, ...notices].filter(Boolean).join(" "), problems.length ? "bad" : "caution");
     this.#ignoredAt = performance.now();
     this.#setLocked(locked);
   }

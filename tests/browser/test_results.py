@@ -29,8 +29,11 @@ def test_from_a_search_to_the_results_and_their_quotes(new_page, admin):
     page.get_by_role("checkbox", name="Select P01").uncheck()
     page.get_by_label("Send to").select_option(index=1)
     page.get_by_role("button", name="Send").click()
-    expect(page.locator("#sent")).to_contain_text("Sent 59 records to Admin")
+    expect(page.locator("#sent .good")).to_contain_text("Sent 59 records to Admin")
     found = violations(page)
+    page.get_by_role("checkbox", name="Select P01").first.check()
+    page.get_by_role("button", name="Take back").click()
+    expect(page.locator("#sent .caution")).to_contain_text("1 had not been sent")
 
     # "Select all" covers the filter's later pages too.
     page.get_by_role("link", name="See what is sent").click()

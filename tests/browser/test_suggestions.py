@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_form_reading import Study, current, said
 from tests.support.cohort import as_csv
-from tests.support.forms import QUESTIONS
+from tests.support.forms import QUESTIONS, choices
 from tests.support.reader import painted, violations, wait_until_read
 from tests.support.suggestions import NOTES
 
@@ -37,6 +37,13 @@ def test_one_key_takes_a_value_with_its_quote(admin, new_page):
     assert study.results() == {"hf": True, "ef": 55, "ef_date": "2016-03-02"}
     marks = {name: line["evidence"]["underlinings"] for name, line in study.lines().items()}
     assert [[mark["code"] for mark in marks[name]] for name in ("hf", "ef")] == [["1"], [""]]
+
+
+def test_a_long_list_of_choices_leaves_the_suggestion_in_view(admin, new_page):
+    diagnoses = choices(*(f"Diagnosis {number}" for number in range(30)), "Heart failure")
+    question = {"variable": "diagnosis", "text": "Main diagnosis", "kind": "choice", "options": diagnoses}
+    page = Study(admin, new_page, [question], NOTES, suggests=True).open()
+    expect(page.locator("#candidates button").first).to_be_in_viewport(ratio=1)
 
 
 def test_an_underlining_names_its_answer_and_a_consent_is_rejected_for_all(admin, new_page):

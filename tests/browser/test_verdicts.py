@@ -122,3 +122,4 @@ def test_work_that_may_rest_on_a_withdrawn_note_is_flagged(new_page, admin):
     page.get_by_role("link", name="My work").click()
     page.get_by_role("row", name="Note withdrawn").get_by_role("link").click()
     expect(page.locator("#alert")).to_contain_text("1 note was withdrawn by its source")
+    expect(page.locator("#alert")).to_have_class("notice caution")

@@ -69,10 +69,13 @@ def test_the_six_steps(new_page, install):
 
     # 2. Weak labels from a query, previewed first.
     follow(admin, "Weak labels")
+    admin.get_by_role("textbox", name="Query").fill("zebra")
+    press(admin, "Preview")
+    expect(admin.locator("#estimate .caution")).to_contain_text("Training needs both")
     admin.get_by_role("textbox", name="Query").fill("carcinom* OR DCIS")
     expect(admin.locator("#save")).to_be_disabled()
     press(admin, "Preview")
-    expect(admin.locator("#estimate")).to_contain_text("8 of 24 records would be positive.")
+    expect(admin.locator("#estimate .good")).to_contain_text("8 of 24 records would be positive.")
     expect(admin.locator("#estimate")).to_contain_text("Her mother had carcinoma")
     press(admin, "Label all 24 records")
     expect(admin.locator("main")).to_contain_text("8 likely positive, 16 likely negative.")
