@@ -156,6 +156,12 @@ def test_the_codebook_describes_every_column(heart, text):
     assert "not_documented, The notes do not say" in book["ef__missing"]["choices"]
 
 
+def test_the_codebook_lists_own_codes_in_one_order_on_either_database(study):
+    study.ask("Codes?", code_system="own", own_codes={"J90": "Effusion", "J18.9": "Pneumonia"})
+    book = {row["column"]: row for row in table(study, "codebook")}
+    assert book[study.question.variable]["choices"].endswith("J18.9, Pneumonia | J90, Effusion")
+
+
 def test_a_quote_comes_with_its_answer_and_its_place(read):
     [row] = table(read.study, "quotes")
     assert picked(row, "record_id variable value final_value author") == ["A", "ef", "25.5", "25.5", "admin"]

@@ -15,6 +15,7 @@ from modeling.forms.answer_types import ANSWER_TYPES
 from tests.compatibility.contents import zip_contents
 
 VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/project.txt"))
+DAY_OF_EXPORT = "nlp_date"
 each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
 
 
@@ -44,7 +45,8 @@ def parsed(name, content):
                 for sheet, rows in sheets.items()
             }
         case ".csv":
-            return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+            rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+            return [{column: cell for column, cell in row.items() if column != DAY_OF_EXPORT} for row in rows]
         case ".jsonl":
             return lines(content.decode())
         case ".json":

@@ -117,7 +117,9 @@ def _variable_columns(form: Form, variable: Variable, text: bool) -> Iterator[Co
 
     if text or not kind.may_identify:
         labels = {each.code: each.label + " (retired)" * each.retired for each in kind.categories}
-        yield Column(name, "value", variable.wording, value, labels or variable.own_codes, form, variable)
+        # Sorted, since PostgreSQL keeps the keys of a JSON object in an order of its own.
+        labels = labels or dict(sorted(variable.own_codes.items()))
+        yield Column(name, "value", variable.wording, value, labels, form, variable)
     if kind.is_list:
         for box, choice in zip(kind.columns(name), kind.categories, strict=False):
             wording = f"{variable.wording}: {choice.label}" + " (retired)" * choice.retired
