@@ -98,7 +98,7 @@ def test_neither_queries_nor_the_open_menu_grow_with_questions_and_forms(heart):
             study.admin.client.get(f"/{heart.path}underline/").text,
             re.DOTALL,
         )
-        return count, re.findall(r"<a .*?>(.*?)</a>", menu)
+        return count, re.findall(r"<a\s[^>]*>(.*?)</a>", menu)
 
     add_trained_question("First?")
     before = cost()

@@ -1,18 +1,21 @@
-"""axe-core on every page, in light and dark."""
+"""Every page by axe-core, in light and dark, and for faults of layout."""
 
 from django.urls import get_resolver
 from playwright.sync_api import expect
 
+from tests.browser.layout import layout_faults
 from tests.support.cohort import EVIDENCE, as_csv, cohort
 from tests.support.forms import QUESTIONS, WITH_HEART_FAILURE
 from tests.support.reader import drag, press, violations, wait_until_read
 
 NOT_PAGES = {"healthz", "schema", "sign-out", "sso", "sso-join", "sso-return", "reset"}
+LONG_WORD = "/".join(["immunohistochemistry"] * 5)
 
 
 def test_no_page_has_a_violation(new_page, admin):
     project, question = admin.new_study(as_csv(cohort(24)), underline_twice=100)
     admin.wait(admin.post(f"questions/{question}/weak-labels/", source="query", pattern="ductal"))
+    admin.post(f"questions/{question}/", "PATCH", text=f"Breast cancer, by {LONG_WORD}?")
     colleague = admin.invite(project, "annotator", "reviewer")
     for person in (admin, colleague):
         taken = person.post(f"questions/{question}/next/", task="underline")["assignment"]
@@ -25,7 +28,7 @@ def test_no_page_has_a_violation(new_page, admin):
     taken = colleague.post(f"questions/{question}/next/", task="review")["assignment"]
     colleague.post(f"assignments/{taken['id']}/answer/", answer="unsure")
     form = admin.post(f"projects/{project}/forms/", title="Chart review")["id"]
-    for fields in QUESTIONS:
+    for fields in [*QUESTIONS, {"variable": "tested", "text": f"Tested by {LONG_WORD}?", "required": False}]:
         admin.post(f"forms/{form}/questions/", **fields)
     reading = colleague.post(f"forms/{form}/next/", task="review")["reading"]
     answers = {
@@ -43,7 +46,7 @@ def test_no_page_has_a_violation(new_page, admin):
     page, found = new_page(admin.url, admin), []
 
     def check():
-        found.extend(violations(page))
+        found.extend(violations(page) + layout_faults(page))
 
     for route in get_resolver().url_patterns:
         if getattr(route, "name", None) not in {None, *NOT_PAGES}:
