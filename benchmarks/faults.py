@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain, cycle, islice, takewhile
@@ -174,7 +174,7 @@ FAULTS: dict[str, tuple[Callable[[Site], bool], int]] = {
 }
 
 
-def strike(site: Site, script: Script, faults: int, minutes: float) -> int:
+def strike(site: Site, script: Script, shifts: list[Future[None]], faults: int, minutes: float) -> int:
     """At random, but the last round in order: no restart may hide a worker that never reconnects."""
     deck = [name for name, (_, share) in FAULTS.items() for _ in range(share - 1)]
     site.random.shuffle(deck)
@@ -185,6 +185,8 @@ def strike(site: Site, script: Script, faults: int, minutes: float) -> int:
         began = time.monotonic()
         wait_for(partial(FAULTS[name][0], site))
         site.deployment.wait_until_healthy(site.web)
+        for shift in filter(Future.done, shifts):
+            shift.result()  # A reviewer who gave up must not go unnoticed.
         before = len(script.acknowledged)
         wait_for(lambda: len(script.acknowledged) > before + 1)  # noqa: B023
         say(f"{number}: {name} ({time.monotonic() - began:.0f} s)")
@@ -242,7 +244,7 @@ def main() -> None:
         team = [site.admin.invite(site.project, "reviewer", "annotator") for _ in range(REVIEWERS)]
         shifts = [pool.submit(script.work, person, seed) for seed, person in enumerate(team)]
         try:
-            faults = strike(site, script, size.faults, size.minutes)
+            faults = strike(site, script, shifts, size.faults, size.minutes)
         except BaseException:
             say(deployment.log.read_text()[-5000:])
             raise

@@ -8,12 +8,14 @@ from typing import Any
 from urllib.error import HTTPError
 
 from benchmarks.person import Person, wait_for
-from benchmarks.registry_form import RegistryForm, has_suggestions
+from benchmarks.registry_form import QUESTIONS, RegistryForm, has_suggestions
 from benchmarks.services import sql
 from benchmarks.synthetic import Cohort
 
 SECONDS_ON_A_STEP = 0.6
 NO_REPLY = "no reply"
+NEED_A_CODE = {question["variable"] for question in QUESTIONS if question.get("code_system")}
+"""An underlining for these is refused without one."""
 
 STORED = {
     "underlining": 'SELECT assignment_id, note_id, start, "end" FROM annotator_underlining '
@@ -50,7 +52,8 @@ class Script:
         self.were_suggested.append(has_suggestions(reading))
         assignments = {line["question"]["variable"]: line["assignment"] for line in reading["lines"]}
         answers = self.form.answers(self.cohort.patient(reading["chart"]["record"]))
-        self._underline(person, assignments[random.choice(list(answers))], reading["chart"], random)
+        quoted = random.choice([variable for variable in answers if variable not in NEED_A_CODE])
+        self._underline(person, assignments[quoted], reading["chart"], random)
         firsts = {variable: answer | {"replaces": 0} for variable, answer in answers.items()}
         self._send(person, f"readings/{reading['id']}/answers/", answers=firsts)
         self.acknowledged += [
