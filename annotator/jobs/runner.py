@@ -30,11 +30,14 @@ WORK: dict[str, Work] = {
 }
 
 
-@app.task(name=RUN_JOB)
 def run_job(job_id: int) -> None:
     close_old_connections()
     with surviving_outage():
         claim_and_run(job_id)
+
+
+# Not as a decorator: Celery binds a task at its first call, and two polling threads would race for that.
+app.task(name=RUN_JOB)(run_job)
 
 
 def claim_and_run(job_id: int) -> None:
