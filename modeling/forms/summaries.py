@@ -140,7 +140,7 @@ class _Numbers(_Summariser[Number]):
         exact = [(Decimal(repr(value)), records) for value, records in sorted(tally)]
         values = [value for value, records in exact for _ in range(records)]
         low, high = values[0], values[-1]
-        width = self._width(low, high)
+        width = self._width([value for value, _ in exact])
         places = _count(exact, lambda value: [math.floor(value / width)])
         counts = Counter(
             {
@@ -173,14 +173,12 @@ class _Numbers(_Summariser[Number]):
             label = f"{first} to under {last}"
         return Group(label, lambda value: start <= Decimal(repr(value)) < end)
 
-    def _width(self, low: Decimal, high: Decimal) -> Decimal:
-        """The narrowest round width that needs no more than `MOST_BINS`."""
-        exponent = ((high - low) or abs(high) or Decimal(1)).adjusted() - 1
-        widths = (
-            Decimal(step).scaleb(power)
-            for power in count(max(exponent, 0) if self.kind.whole else exponent)
-            for step in (1, 2, 5)
-        )
+    def _width(self, ordered: list[Decimal]) -> Decimal:
+        """The narrowest round width that needs no more than `MOST_BINS`, down to the values' last digit."""
+        low, high = ordered[0], ordered[-1]
+        last_digit = min(0, *(int(each.normalize().as_tuple().exponent) for each in ordered))
+        exponent = max(((high - low) or abs(high) or Decimal(1)).adjusted() - 1, last_digit)
+        widths = (Decimal(step).scaleb(power) for power in count(exponent) for step in (1, 2, 5))
         return next(each for each in widths if math.floor(high / each) - math.floor(low / each) < MOST_BINS)
 
 

@@ -154,6 +154,7 @@ def test_a_run_together_note_is_set_out_searched_and_underlined_at_its_own_offse
     page.get_by_role("button", name="Pain 1").click()
     expect(page.locator("#text .term.red.current")).to_have_text("pain")
     press(page, "/", *"EF", "Enter")
+    expect(page.locator("#text .current")).to_have_text("EF")
     expect(page.locator("#found")).to_have_text("1 of 1")
     page.route("**/search/", lambda route: route.abort())
     press(page, "x")

@@ -62,6 +62,11 @@ def test_a_number_on_an_edge_starts_its_bin():
     assert bars(Number(unit="mm", whole=True), [0, 9, 10, 99])[:2] == [("0 to 9 mm", 2), ("10 to 19 mm", 1)]
 
 
+def test_no_bin_is_narrower_than_the_last_digit():
+    assert [count for _, count in bars(Number(), [1.9, 2.0, 2.1])] == [1, 1, 1]
+    assert len(bars(Number(), [1.9, 2.05, 2.1])) == 11
+
+
 @pytest.mark.parametrize("values", [[0], [25], [-1e15, 1e15], [5e-324, 1e-323], [1e15 - 0.125, 1e15]])
 def test_extreme_numbers_are_each_in_one_bin(values):
     assert sum(count for _, count in bars(Number(), values)) == len(values)
