@@ -100,7 +100,7 @@ def test_without_answers_no_slow_library_is_imported():
 import sys
 from modeling.forms.answer_types.number import Number
 from modeling.suggesting import interface, parsed, values
-model = values.learn(interface.Asked("v", "Weight", Number()), [], 0)
+model = values.learn(interface.QuestionSpec("v", "Weight", Number()), [], 0)
 assert model.suggest(parsed.ParsedRecord(interface.Record([interface.Note("Weight 70.")])), {}).value == 70
 assert not {"sklearn", "numba", "scipy.optimize"} & set(sys.modules)
 """

@@ -23,7 +23,7 @@ def test_the_nearest_hit_is_the_cheapest_of_all(seed):
     hits = Hits(np.sort(rng.choice(120, 9, replace=False)), rng.integers(-25, 300, 9), rng.integers(0, 8, 9))
     found = hits.nearest(index, np.arange(120), 3)
     for token, cost, tags in zip(*found, strict=True):
-        costs = hits.costs + 3 * abs(index.places[hits.tokens] - index.places[token])
+        costs = hits.costs + 3 * abs(index.positions[hits.tokens] - index.positions[token])
         assert (cost, tags) == min([(MAX_COST, 0), *zip(costs, hits.tags, strict=True)])
 
 
