@@ -12,6 +12,7 @@ from annotator.jobs.runner import claim_and_run
 from annotator.models import Form, Job, User
 from tests.support.cohort import EVIDENCE, as_csv, cohort
 from tests.support.forms import NOTES, FormStudy
+from tests.support.pages import markup
 
 
 class Caller:
@@ -108,7 +109,7 @@ class Study:
         return self.admin.get(f"{self.path}study/")
 
     def page(self, name):
-        return " ".join(self.admin.client.get(f"/{self.path}{name}").text.split())
+        return markup(self.admin.client.get(f"/{self.path}{name}"))
 
     def records(self):
         return {record["record"]: record for record in self.admin.get(f"{self.path}records/")["results"]}

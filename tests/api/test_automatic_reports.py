@@ -44,7 +44,7 @@ def test_a_form_with_a_try_taken_back_and_one_certified(empty):
     assert yes["low"] == approx(yes["value"]) == POSITIVES / RECORDS and yes["high"] > yes["value"]
     assert f"{len(left)} automatic" in page(admin, f"{form.path}results/")
     listed = page(admin, f"{asthma}answers/?show=automatic&bar=is:0")
-    assert listed.count('colspan="2">Automatic: No') == len(left)
+    assert listed.count(">Automatic: No</td>") == len(left)
     assert "Automatic: No" not in page(admin, f"{asthma}answers/?bar=is:0")
 
     for path in (asthma, form.path):

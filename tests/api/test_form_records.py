@@ -6,6 +6,7 @@ import re
 from annotator.models import AuditEvent
 from annotator.views import records
 from tests.support.forms import WITH_HEART_FAILURE, FormStudy
+from tests.support.pages import markup
 
 
 def listed(heart, show):
@@ -13,7 +14,7 @@ def listed(heart, show):
 
 
 def page(heart, path):
-    return " ".join(heart.admin.client.get(f"/{path}").text.split())
+    return markup(heart.admin.client.get(f"/{path}"))
 
 
 def selectable(text):
@@ -32,7 +33,7 @@ def test_the_list_gives_status_exclusion_and_values(heart):
     assert answer in first["answers"]
     assert (first["id"], first["new_notes"], last["exclusion"]) == (heart.entry("A").pk, True, "Under 18")
     text = page(heart, f"{heart.path}records/")
-    assert all(words in text for words in ("> Former <", "> 25% <", "Excluded: Under 18", ">New notes<"))
+    assert all(words in text for words in (">Former<", ">25%<", "Excluded: Under 18", ">New notes<"))
     assert selectable(text) == ["B"]
     heart.admin.get(f"{heart.path}records/?show=yes", 400)
 
@@ -42,7 +43,7 @@ def test_a_questions_list_shows_any_type_and_tells_no_from_not_documented(heart)
     heart.read(heart.study.member("reviewer"), "A", answers)
     heart.read(heart.study.member("reviewer"), "B", {"adult": True, "hf": {"missing": "not_documented"}})
     for variable, words in {"ef": "25%", "drugs": "Loop diuretic", "smoking": "Not documented"}.items():
-        assert f"> {words} </td>" in page(heart, f"questions/{heart.questions[variable]}/records/")
+        assert f">{words}</td>" in page(heart, f"questions/{heart.questions[variable]}/records/")
     path = f"questions/{heart.questions['hf']}/records/?show="
     assert [heart.admin.get(path + show)["count"] for show in ("yes", "no", "no-value")] == [1, 0, 1]
 

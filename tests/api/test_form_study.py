@@ -13,6 +13,7 @@ from annotator.actions.projects import create_project
 from annotator.models import Form, LockedReport, Question, Reading
 from annotator.queries.answer_sheets import AnswerSheet
 from tests.support.forms import QUESTIONS, WITH_HEART_FAILURE, WITHOUT_HEART_FAILURE, FormStudy
+from tests.support.pages import markup
 
 CHILD = {"adult": False}
 STAGES = "with_value", "without_value", "not_asked", "awaiting_review", "awaiting_adjudication", "automatic"
@@ -45,7 +46,7 @@ def steps(study, *names):
 def page(study, name="report/"):
     response = study.admin.client.get(f"/{study.path}{name}")
     assert response.status_code == 200
-    text = " ".join(response.text.split())
+    text = markup(response)
     return text[text.index("<main") : text.index("</main>")]
 
 

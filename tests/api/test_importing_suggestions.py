@@ -127,7 +127,7 @@ def test_a_zip_holds_suggestions_alone(form, other):
     assert "Added 7 suggestions" in form.study.add(zipped(f"{HEADER}A,adult,1,,")).message
 
 
-@pytest.mark.parametrize("step", ["_reveal", "discard_sources"])
+@pytest.mark.parametrize("step", ["_publish", "discard_sources"])
 def test_what_a_killed_import_leaves_is_unseen_and_cleaned_up(form, monkeypatch, step):
     form.study.add(f"{HEADER}A,hf,0,,".encode(), source="Llama")
 
@@ -138,7 +138,7 @@ def test_what_a_killed_import_leaves_is_unseen_and_cleaned_up(form, monkeypatch,
         killed.setattr(suggestions, step, die)
         killed.setattr("annotator.actions.importing.imports.discard_incomplete", lambda *args, **only: None)
         form.study.add(TABLE, source="Llama")
-    standing = 1 if step == "_reveal" else 6
+    standing = 1 if step == "_publish" else 6
     [source] = form.admin.get(f"{form.path}sources/")
     assert (
         ProposedAnswer.objects.count() == 7

@@ -71,7 +71,7 @@ def test_a_locked_report_outlasts_an_import_its_undoing_and_a_strangers_erasure(
 
 
 def test_a_locked_report_keeps_its_figures_and_discloses_the_erasure_of_its_own_records(locked):
-    before, paragraph = locked.figures(), methods(locked).partition(" </p>")[0]
+    before, paragraph = locked.figures(), methods(locked).partition("</p>")[0]
     for patient in locked.read[:2]:
         erase(locked, patient)
     assert locked.figures() == before | {"erased_after_lock": {"counted": 2, "left_out": 0}}

@@ -12,6 +12,7 @@ from annotator.formats.code_lists import read_code_list
 from annotator.models import AuditEvent, Note
 from tests.support.cohort import CODE_LIST, coded_reports
 from tests.support.forms import WITH_HEART_FAILURE, WITHOUT_HEART_FAILURE, FormStudy
+from tests.support.pages import markup
 
 UNSURE = {"missing": "unsure"}
 
@@ -24,7 +25,7 @@ def more_notes(keys):
 def page(heart, address):
     response = heart.admin.client.get(address)
     assert response.status_code == 200, address
-    return " ".join(response.text.split())
+    return markup(response)
 
 
 def answers(heart, variable, query=""):

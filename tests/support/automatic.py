@@ -2,6 +2,7 @@
 
 from annotator.actions.settling import settle
 from annotator.models import DelegatedAnswer, Question
+from tests.support.pages import markup
 
 
 def leave(variable, values, audited=None, source="model"):
@@ -40,4 +41,4 @@ def leave(variable, values, audited=None, source="model"):
 def page(caller, path):
     response = caller.client.get(f"/{path}")
     assert response.status_code == 200
-    return " ".join(response.text.split())
+    return markup(response)
