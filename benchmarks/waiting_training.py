@@ -66,7 +66,9 @@ def form_vs_question(folder: Path, records: int, words: int) -> list[Figure]:
                 text = " ".join(note["text"] for note in reading["chart"]["notes"]).lower()
                 answers = {_variable(path, topic): {"value": topic.lower() in text} for topic in asked}
                 if path == registry.path:
-                    answers |= registry.answers(cohort.patient(reading["chart"]["record"]))
+                    patient = cohort.patient(reading["chart"]["record"])
+                    # The form's first question excludes men.
+                    answers = registry.answers(patient) | (answers if patient.is_female else {})
                 reviewer.post(f"readings/{reading['id']}/answers/", answers=answers)
         one, many = (_seconds_to_suggest(admin, path) for path in (single, registry.path))
         detail = f"{many:.0f} s for {QUESTIONS} questions, {one:.0f} s for one; {records:,} records"

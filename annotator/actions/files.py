@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from annotator.formats.temporary import discard_temporary_folders
 from annotator.models import Export, Job, OriginalFile, Upload
 
 CHUNK_BYTES = 2**22
@@ -33,3 +34,4 @@ def discard_old_files() -> None:
     for kind in (Upload, Export):
         old = kind.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
         old.exclude(project__jobs__state__in=Job.UNFINISHED).delete()
+    discard_temporary_folders(older_than=KEPT_FOR)

@@ -44,11 +44,11 @@ def notes_in_scope(entry: Entry, *, text: bool = True) -> list[Note]:
 def with_notes(
     question: Question, case_ids: Sequence[int], *, text: bool = True
 ) -> Iterator[list[tuple[Case, list[Note]]]]:
-    """Batches of cases and their notes, in the order given, so that a cohort need not fit in memory."""
+    """Batches of cases and their notes, in the order given, without any that has gone meanwhile."""
     for first in range(0, len(case_ids), BATCH):
         ids = case_ids[first : first + BATCH]
         cases = Case.objects.select_related("document").in_bulk(ids)
-        case_of = {cases[pk].document_id: cases[pk] for pk in ids}
+        case_of = {cases[pk].document_id: cases[pk] for pk in ids if pk in cases}
         for batch in document_batches(list(case_of), text=text):
             notes = notes_by_document(batch, text=text)
             yield [(case_of[pk], _in_scope(question.form, case_of[pk].document, notes[pk])) for pk in batch]

@@ -55,8 +55,8 @@ def search_notes(question: Question, cases: QuerySet[Case], text: str, start: in
 
     def read(places: list[int]) -> Iterator[tuple[int, Excerpt | None]]:
         """Decides each record, until the time is up."""
-        records = chain.from_iterable(with_notes(question, ids[places].tolist()))
-        for place, (case, notes) in zip(places, records, strict=True):
+        for case, notes in chain.from_iterable(with_notes(question, ids[places].tolist())):
+            place = int(ids.searchsorted(case.pk))
             match = keywords.search([note.text for note in notes])
             certain[place] = possible[place] = match.matched
             yield place, excerpt_of(case, notes, match.hits) if match.matched else None
@@ -92,4 +92,5 @@ def _on_the_form(excerpts: list[Excerpt]) -> list[Found]:
     return [
         Found(**vars(each), entry=entries[each.case][0], awaits_review=entries[each.case][1] in WAITING)
         for each in excerpts
+        if each.case in entries
     ]

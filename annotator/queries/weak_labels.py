@@ -118,9 +118,9 @@ def estimate(rule: LabelRule) -> Estimate:
     result, certain, undecided = Estimate(records=len(ids)), int(positive.sum()), int(unread.sum())
     places = np.concatenate([np.flatnonzero(positive)[:PREVIEW_EXAMPLES], np.flatnonzero(unread)])
     places = places if reads_text(rule) else places[:PREVIEW_RECORDS]
-    records = chain.from_iterable(with_notes(rule.question, ids[places].tolist(), text=reads_text(rule)))
-    for place, (case, notes) in zip(places, records, strict=True):
-        verdict = judge(case, notes)
+    place_of = dict(zip(ids[places].tolist(), places.tolist(), strict=True))
+    for case, notes in chain.from_iterable(with_notes(rule.question, list(place_of), text=reads_text(rule))):
+        place, verdict = place_of[case.pk], judge(case, notes)
         was_unread, unread[place], positive[place] = unread[place], False, verdict.label is True
         result.unlabelled += verdict.label is None
         _keep_excerpts(result, case, notes, verdict)

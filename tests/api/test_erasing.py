@@ -1,7 +1,14 @@
 """A patient who withdraws, and a project that ends."""
 
+import os
+import tempfile
+import time
+from pathlib import Path
+
 from django.apps import apps
 
+from annotator.actions.files import discard_old_files
+from annotator.formats.temporary import temporary_folder
 from annotator.models import AuditEvent
 from tests.support.cohort import EVIDENCE, cohort
 from tests.support.forms import WITH_HEART_FAILURE
@@ -66,3 +73,14 @@ def test_an_erasure_takes_a_forms_text_answers_and_drafts_even_under_a_lock(hear
     heart.admin.post(f"projects/{project.pk}/erasures/", patient="A")
     assert tables_with("Zebulon") == set()
     assert "1 record was erased" in " ".join(heart.admin.client.get(f"/{heart.path}report/").text.split())
+
+
+def test_a_killed_jobs_temporary_folder_goes_after_a_day(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with temporary_folder() as abandoned, temporary_folder() as in_use:
+        (other := tmp_path / "another program's").mkdir()
+        for folder in (abandoned, other):
+            Path(folder, "notes").write_text("Zebulon Quill.")
+            os.utime(folder, (0, time.time() - 25 * 3600))
+        discard_old_files()
+        assert set(tmp_path.iterdir()) == {Path(in_use), other}

@@ -16,6 +16,7 @@ from annotator.actions.erasing import delete_project, erase_patient
 from annotator.actions.projects import create_project
 from annotator.actions.search_index import index_backlog, unindex
 from annotator.models import Document, Form, IndexedRecord, Note, Project, User, full_text
+from annotator.queries import search, weak_labels
 from annotator.queries.scope import ids_of, with_notes
 from annotator.queries.search_index import candidates_for
 from modeling.text import query
@@ -220,3 +221,19 @@ def test_a_project_from_an_archive_is_searched_before_and_after_it_is_indexed(em
     assert (found(empty, "aspirin"), compare(empty, ["aspirin"])) == (["p0"], [])
     index_backlog()
     assert (found(empty, "aspirin"), compare(empty, ["aspirin"])) == (["p0"], ["aspirin"])
+
+
+@pytest.mark.parametrize("module", [search, weak_labels])
+def test_a_patient_who_is_erased_during_a_search_is_passed_over(empty, monkeypatch, module):
+    def erase_meanwhile(*arguments, **options):
+        monkeypatch.undo()
+        erase_patient(empty.admin.user, empty.project, patient="p0")
+        return with_notes(*arguments, **options)
+
+    add(empty, "Aspirin.", "Nothing.", "Aspirin again.")
+    monkeypatch.setattr(module, "with_notes", erase_meanwhile)
+    if module is search:
+        assert found(empty, "aspirin") == ["p2"]
+    else:
+        preview = empty.admin.post(f"{empty.path}weak-labels/preview/", source="query", pattern="aspirin")
+        assert [each["record"] for each in preview["examples"]] == ["p2"]

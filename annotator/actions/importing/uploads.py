@@ -25,6 +25,7 @@ from annotator.errors import Refusal
 from annotator.formats import notes
 from annotator.formats.archive import is_archive
 from annotator.formats.reading.options import asked_for
+from annotator.formats.temporary import temporary_folder
 from annotator.formats.writing.streams import blocks_of
 from annotator.models import Job, Project, Question, Upload, User
 
@@ -103,7 +104,7 @@ def run_import(run: jobs.Run) -> str:
 
 @contextmanager
 def _on_disk(upload: Upload) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         # A text file's name is its record's id.
         path = Path(folder) / upload.name.encode()[-240:].decode(errors="ignore")
         with path.open("wb") as file:

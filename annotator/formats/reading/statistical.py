@@ -22,6 +22,7 @@ from annotator.formats.reading.headers import rows_under, unique_names
 from annotator.formats.reading.options import VALUE_LABELS, Options
 from annotator.formats.reading.rows import Format, Rows
 from annotator.formats.reading.statistical_cells import cell_reader, labels_for_weak_label
+from annotator.formats.temporary import temporary_folder
 
 # Enough for a preview.
 FIRST_CHUNK_ROWS = 2_000
@@ -135,7 +136,7 @@ def _on_disk(file: File) -> Iterator[Path]:
         if isinstance(stream.name, str):
             yield Path(stream.name).absolute()
             return
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             with (copy := Path(folder, "table")).open("wb") as written:
                 shutil.copyfileobj(stream, written)
             yield copy

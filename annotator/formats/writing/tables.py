@@ -1,11 +1,11 @@
 """Labels, underlinings and highlights as tables: in CSV files, or as the sheets of a workbook."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from annotator.formats.temporary import temporary_folder
 from annotator.formats.writing.streams import Cells, Json, blocks_of, csv_table, in_words, value_cell
 
 SHEET_ROWS = 1 << 20
@@ -103,7 +103,7 @@ HIGHLIGHTS = Table("Highlights", "model rank note_id start end quote weight tags
 def write_workbook(documents: Iterable[Json], study: Json) -> Iterator[bytes]:
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         path = Path(folder, "export.xlsx")
         with xlsxwriter.Workbook(
             path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
