@@ -38,7 +38,8 @@ class Quantity(NamedTuple):
 
 
 _NUMBER = re.compile(
-    rf"""(?: (?<![\w.]) | (?<=\dx) | (?<=[a-z]{{2}}\.)(?=\d) | (?<=[cm]mx)
+    rf"""(?=[\d.aefinostvxz]) (?![a-z](?<=[a-wyz].))  # Most places fail these two quick tests.
+    (?: (?<![\w.]) | (?<=\dx) | (?<=[a-z]{{2}}\.)(?=\d) | (?<=[cm]mx)
         | (?:(?<=\bbp)|(?<=\bhr)|(?<=\brr))(?=\d\d) | (?<=\bt)(?=\d\d\.\d) ) (?:
         (?P<time>\d\d?:\d\d(?::\d\d)?\b | \d++(?:\.\d++){{2,}} | \d++(?:-\d++){{2,}})
       | (?P<grouped>[1-9]\d{{0,2}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})?)(?!\d)
@@ -79,6 +80,10 @@ _HEART_RATE = re.compile(r"\shr\s?[:=]?\s*\d\d")
 _HEIGHT = re.compile(r"\d' ?\d")
 _TEMPERATURE = re.compile(r"(?:3\d|4[0-3]|9\d|10\d)(?:[.,]\d+)?")
 _SMALLER_UNIT = {"ft": "inch", "lb": "oz", "hour": "minute", "week": "day", "year": "month"}
+
+
+def may_hold_a_number(text: str, start: int, end: int) -> bool:
+    return _NUMBER.search(text, start, end) is not None
 
 
 def find_quantities(text: str, start: int, end: int, dates: Sequence[Span] = ()) -> list[Quantity]:

@@ -19,7 +19,7 @@ from modeling import suggesting
 from modeling.encoder import Encoder
 
 HEAD_OF_QUEUE = 100
-RECORDS_AT_ONCE = 25
+RECORDS_AT_ONCE = 50
 # Added to each question's count, so that its first few positives do not end its turn.
 _FEW_POSITIVES = 10
 

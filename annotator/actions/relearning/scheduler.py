@@ -33,6 +33,14 @@ class Scheduler:
         self._checked: dict[int, tuple[int | None, float]] = {}
 
     def run_due(self) -> None:
+        """A round that used up a form's time has left work, so the next follows without a pause."""
+        while True:
+            began = time.monotonic()
+            self._visit_forms()
+            if time.monotonic() - began < SECONDS_FOR_A_FORM:
+                return
+
+    def _visit_forms(self) -> None:
         for form in Form.objects.filter(suggests=True, locked_at=None, project__is_deleted=False):
             if _has_jobs():
                 return

@@ -44,9 +44,13 @@ def stacked(batches: Sequence[Rows], names: np.ndarray) -> csr_array:
 
 def is_widespread(rows: csr_array, patients: np.ndarray) -> np.ndarray:
     """Whether the rows of enough patients have each feature. `patients` has a number for each row."""
-    cells = rows.tocoo()
-    pairs = np.unique(patients[cells.row].astype(np.int64) * rows.shape[1] + cells.col)
-    return np.bincount(pairs % rows.shape[1], minlength=rows.shape[1]) >= FEWEST_PATIENTS
+    return _patient_counts(rows, patients) >= FEWEST_PATIENTS
+
+
+def _patient_counts(rows: csr_array, patients: np.ndarray) -> np.ndarray:
+    shape = patients.max(initial=0) + 1, len(patients)
+    owners = csr_array((np.ones(len(patients), np.float32), (patients, np.arange(len(patients)))), shape)
+    return np.bincount((owners @ rows).indices, minlength=rows.shape[1])
 
 
 class Batch(NamedTuple):
@@ -67,8 +71,7 @@ class Cohort:
         records, sentence_counts, sentences = zip(*batches, strict=True)
         names = np.unique(np.concatenate([each.names for each in records]))
         counts = stacked(records, names)
-        owners = csr_array((np.ones(len(patients), np.float32), (patients, np.arange(len(patients)))))
-        patient_counts = np.bincount((owners @ counts).indices, minlength=len(names))
+        patient_counts = _patient_counts(counts, patients)
         most = min(_MOST_CELLS // width, int((patient_counts >= FEWEST_PATIENTS).sum()))
         kept = np.sort(np.argsort(-patient_counts, kind="stable")[:most])
         self.names, self.counts = names[kept], counts[:, kept]

@@ -19,7 +19,7 @@ from modeling.suggesting.values.mentions import (
 )
 from modeling.suggesting.values.shorthand import DIMENSIONS
 from modeling.suggesting.values.snippets import Snippet, SnippetFinder
-from modeling.suggesting.values.tokens import NUMBER, stem, stems
+from modeling.suggesting.values.tokens import NUMBER, Sentence, stem, stems
 from modeling.suggesting.values.topic import Topic
 from modeling.suggesting.values.wording import Wording
 from modeling.text.quantities import Quantity
@@ -96,8 +96,17 @@ class MeasurementExtractor:
         self._is_unit_enough = self._dimension in ("exposure", "mass index") or not self._topic.weights
 
     def mentions(self, record: ParsedRecord, anchor: Anchor | None) -> list[Mention]:
-        snippets = self._finder.snippets(record, self._unit_offsets(record), below=1)
+        snippets = self._finder.snippets(
+            record, self._unit_offsets(record), below=1, has_value=self._has_value
+        )
         return [mention for snippet in snippets for mention in self._within(snippet)]
+
+    def _has_value(self, sentence: Sentence) -> bool:
+        return any(self._allowed_value(quantity) is not None for quantity in sentence.quantities)
+
+    def _allowed_value(self, quantity: Quantity) -> float | None:
+        value = self._value(quantity)
+        return value if value is not None and is_allowed(self._type, value) else None
 
     def _unit_offsets(self, record: ParsedRecord) -> dict[int, list[int]]:
         """Where a unit may give the answer without any word of the question."""
@@ -112,7 +121,7 @@ class MeasurementExtractor:
     def _within(self, snippet: Snippet) -> Iterator[Mention]:
         last: tuple[int, str, Features] | None = None
         for quantity in snippet.sentence.quantities:
-            if (value := self._value(quantity)) is None or not is_allowed(self._type, value):
+            if (value := self._allowed_value(quantity)) is None:
                 continue
             place, implied = snippet.place_at(quantity.start), self._implied(snippet, quantity)
             features = topic_features(self._topic, snippet, place, either_side=self._is_size, implied=implied)

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
@@ -115,9 +115,17 @@ class SnippetFinder:
         self._is_opener = lru_cache(maxsize=50_000)(lambda word: word in cues or topic.may_open(word))
 
     def snippets(
-        self, record: ParsedRecord, also: Mapping[int, Iterable[int]], *, below: int
+        self,
+        record: ParsedRecord,
+        also: Mapping[int, Iterable[int]],
+        *,
+        below: int,
+        has_value: Callable[[Sentence], bool] = lambda _: True,
     ) -> Iterator[Snippet]:
-        """The sentences that name the topic, with so many `below`, and those at `also`, with the next."""
+        """The sentences that name the topic, with so many `below`, and those at `also`, with the next.
+
+        One without a value is left out, unless it may be above one that has, or the label of one that is.
+        """
         keywords: dict[int, list[Span]] = defaultdict(list)
         for each in self._queries:
             for hit in each.search([note.text for note in record.notes]).hits:
@@ -127,8 +135,10 @@ class SnippetFinder:
             named = words.sentences_at([*words.offsets_of(self._is_opener), *(start for start, _ in spans)])
             indexes = {index + step for index in named for step in range(below + 1)}
             indexes |= {index + step for index in words.sentences_at(also.get(number, ())) for step in (0, 1)}
+            count = len(note.structure.sentences)
+            valued = [index for index in indexes if index < count and has_value(words.sentence(index))]
             recent: list[Snippet] = []
-            for index in sorted(index for index in indexes if index < len(note.structure.sentences)):
+            for index in sorted(indexes & {index - step for index in valued for step in range(below + 2)}):
                 snippet = Snippet(
                     note, number, index, [each for each in recent if index - each.index <= below]
                 )

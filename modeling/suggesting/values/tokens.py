@@ -5,14 +5,15 @@ import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import Stemmer
 
 from modeling.suggesting.parsed import ParsedNote
-from modeling.text.dates import Order, find_dates, orders_shown
-from modeling.text.quantities import find_quantities
+from modeling.text.dates import DateMention, Order, find_dates, orders_shown
+from modeling.text.quantities import Quantity, find_quantities, may_hold_a_number
 from modeling.text.section_names import kinds_of, plain_name
 from modeling.text.structure import Structure
 
@@ -47,20 +48,33 @@ def stems(words: str) -> frozenset[str]:
 
 class Sentence:
     def __init__(self, folded: str, start: int, end: int, note_date: str) -> None:
-        self.start, self.end = start, end
-        self.dates = find_dates(folded, start, end, note_date)
-        self.quantities = find_quantities(folded, start, end, [each[:2] for each in self.dates])
+        self._folded, self.start, self.end, self._note_date = folded, start, end, note_date
+
+    @cached_property
+    def dates(self) -> list[DateMention]:
+        return find_dates(self._folded, self.start, self.end, self._note_date)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        if not may_hold_a_number(self._folded, self.start, self.end):
+            return []
+        return find_quantities(self._folded, self.start, self.end, [each[:2] for each in self.dates])
+
+    @cached_property
+    def tokens(self) -> list[Token]:
         values = {Token(each.start, each.end, NUMBER) for each in self.quantities}
         values |= {Token(each.start, each.end, DATE) for each in self.dates}
-        self.tokens: list[Token] = []
-        for value in [*sorted(values), Token(end, end, "")]:
-            self.tokens += [
-                Token(*word.span(), stem(word[0])) for word in _TOKEN.finditer(folded, start, value.start)
-            ]
-            self.tokens.append(value)
+        tokens, start = list[Token](), self.start
+        for value in [*sorted(values), Token(self.end, self.end, "")]:
+            words = _TOKEN.finditer(self._folded, start, value.start)
+            tokens += [Token(word.start(), word.end(), stem(word[0])) for word in words]
+            tokens.append(value)
             start = value.end
-        self.tokens.pop()
-        self.stems = [token.stem for token in self.tokens]
+        return tokens[:-1]
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return [token.stem for token in self.tokens]
 
 
 class TokenizedNote:
@@ -84,7 +98,7 @@ class TokenizedNote:
 
     def offsets_of(self, is_wanted: Callable[[str], bool]) -> list[int]:
         """Where the words with wanted stems begin."""
-        words = [word for word, own in zip(self._words, self.stems, strict=True) if is_wanted(own)]
+        words = compress(self._words, map(is_wanted, self.stems))
         patterns = (re.compile(rf"{word}\b(?<!\w{word})") for word in words)
         return [found.start() for each in patterns for found in each.finditer(self.structure.folded)]
 
