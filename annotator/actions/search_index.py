@@ -12,6 +12,8 @@ from annotator.queries.scope import document_batches
 from annotator.queries.search_index import UNINDEXED
 from modeling.text.index_tokens import tokenize
 
+INDEXING = "Indexing notes for search"
+
 
 def index_project(project: Project, progress: Callable[[str, int, int], None]) -> None:
     _index(project.documents.all(), progress)
@@ -39,7 +41,7 @@ def _index(documents: QuerySet[Document], progress: Callable[[str, int, int], No
     done = 0
     for shard, of_shard in groupby(ids, shard_of):
         for batch in document_batches(list(of_shard)):
-            progress("Indexing notes for search", done, len(ids))
+            progress(INDEXING, done, len(ids))
             _index_batch(shard, batch)
             done += len(batch)
 

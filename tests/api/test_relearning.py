@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from annotator.actions.relearning.scheduler import Scheduler, catch_up
-from annotator.models import CachedSuggestions, Form, SentenceVectors
+from annotator.actions.search_index import INDEXING
+from annotator.models import CachedSuggestions, Form, Job, SentenceVectors
 from annotator.queries.suggester_examples import training_records
 from modeling import encoder
 from tests.support.forms import FormStudy, choices
@@ -149,3 +150,10 @@ def test_a_locked_form_and_one_without_suggestions_are_left_alone(valves):
     FormStudy(valves.study, [VALVE | {"variable": "other"}], title="Other", suggests=False)
     Scheduler().run_due()
     assert not CachedSuggestions.objects.exists()
+
+
+@pytest.mark.parametrize(("stage", "waits"), [("Reading the file", True), (INDEXING, False)])
+def test_suggestions_wait_for_an_import_but_not_for_its_indexing(valves, stage, waits):
+    Job.objects.filter(kind=Job.Kind.IMPORT).update(state=Job.State.RUNNING, stage=stage)
+    Scheduler().run_due()
+    assert CachedSuggestions.objects.exists() != waits

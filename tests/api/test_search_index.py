@@ -233,7 +233,8 @@ def test_a_patient_who_is_erased_during_a_search_is_passed_over(empty, monkeypat
     add(empty, "Aspirin.", "Nothing.", "Aspirin again.")
     monkeypatch.setattr(module, "with_notes", erase_meanwhile)
     if module is search:
-        assert found(empty, "aspirin") == ["p2"]
+        shown = empty.admin.post(f"{empty.path}records/search/", text="aspirin", within="notes")["found"]
     else:
-        preview = empty.admin.post(f"{empty.path}weak-labels/preview/", source="query", pattern="aspirin")
-        assert [each["record"] for each in preview["examples"]] == ["p2"]
+        rule = {"source": "query", "pattern": "aspirin"}
+        shown = empty.admin.post(f"{empty.path}weak-labels/preview/", **rule)["examples"]
+    assert [each["record"] for each in shown] == ["p2"]

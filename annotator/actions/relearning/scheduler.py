@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotator.actions.relearning import versions
 from annotator.actions.relearning.applying import Application
+from annotator.actions.search_index import INDEXING
 from annotator.errors import Refusal
 from annotator.models import AuditEvent, Form, Job, Relearning
 from annotator.queries.suggester_questions import SuggestedQuestions, version_in_use
@@ -93,8 +94,8 @@ def _work(questions: SuggestedQuestions, lease: "_Lease") -> bool:
 
 
 def _has_jobs() -> bool:
-    """Someone is waiting for those, and they share this process."""
-    return Job.objects.filter(state=Job.State.RUNNING).exists()
+    """Someone is waiting for those, and they share this process. Nobody waits for an import's indexing."""
+    return Job.objects.filter(state=Job.State.RUNNING).exclude(stage=INDEXING).exists()
 
 
 class _Lease:
