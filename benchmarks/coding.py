@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -25,6 +26,8 @@ def main() -> None:
     if weka.ABSENT:
         sys.exit(weka.ABSENT)
     say("The default coder…")
+    # As in the app's settings. Idle threads spin, which would count as CPU time.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     default = in_child(train_default, folder)
     say("C4.5 and J48…")
     report([c45_beside_weka(training_reports(folder, "cmc-words")), *default])
