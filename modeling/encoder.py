@@ -82,8 +82,8 @@ def from_environment() -> Encoder | None:
 def require_extra() -> None:
     if not all(map(find_spec, ["onnxruntime", "tokenizers", "huggingface_hub"])):
         raise Refusal(
-            'The sentence encoder\'s libraries are not installed: run pip install ".[encoder]" '
-            "in Chartlight's folder."
+            "The sentence encoder's libraries are not installed. "
+            "Install Chartlight again with [encoder] after its file, folder or name."
         )
 
 

@@ -17,7 +17,9 @@ from annotator.formats.extraction.pages import PageText
 from annotator.formats.originals import Original, Page
 
 NOT_PREVIEWED = "(The text is read during the import.)"
-_HOW_TO_INSTALL = 'which is not installed: run pip install ".[ocr]" in Chartlight\'s folder.'
+_HOW_TO_INSTALL = (
+    "which is not installed. Install Chartlight again with [ocr] after its file, folder or name."
+)
 _BETWEEN_PAGES = "\n\n"
 _PREVIEW_SECONDS = 3
 _preview_ends = ContextVar[float | None]("preview_ends", default=None)
