@@ -151,7 +151,9 @@ REFUSED = {
     "No text was found in the PDF": pdf([]),
     "limit of 3 pages": pdf(*"abcd"),
     "limit of 100 characters": pdf(*["word " * 10] * 3),
-    "The PDF can only be read by OCR.*pip install": pdf([picture(GREY), FAX_HEADER, (300, 400, "RECEIVED")]),
+    "The PDF can only be read by OCR.*Install Chartlight": pdf(
+        [picture(GREY), FAX_HEADER, (300, 400, "RECEIVED")]
+    ),
     "Page 2 of the PDF can only be read by OCR": pdf("Typed", [picture(GREY)]),
     "Page 1 of the PDF can only": pdf([picture(GREY, height=400), *column(72, 100, *LEFT, *RIGHT)], "Typed"),
     "The image can only be read by OCR": saved_as(GREY, "JPEG"),
