@@ -43,4 +43,4 @@ def test_the_lock_takes_away_every_button_that_changes_the_form(empty, coded, me
     empty.admin.post(f"{empty.path}lock/")
     assert buttons(empty) - HARMLESS - AFTER_A_MOVE == set()
     importing = empty.admin.client.get(f"/projects/{empty.project.pk}/import/").text
-    assert re.search(rf'<option value="{empty.question.pk}"\s+disabled', importing)
+    assert re.search(rf'<option\s+value="{empty.question.pk}"\s+disabled', importing)

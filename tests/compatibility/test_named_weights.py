@@ -63,7 +63,8 @@ def test_a_new_signal_leaves_a_stored_highlighter_as_it_was(stored, monkeypatch,
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(mentions, "signals"), (candidates, "_company"), (tagger, "_keys_by_template")]
+    ("module", "name"),
+    [(mentions, "signals"), (candidates, "_co_occurrence_signals"), (tagger, "_keys_by_template")],
 )
 def test_a_new_signal_leaves_a_stored_coder_as_it_was(stored, monkeypatch, module, name):
     compute = getattr(module, name)
