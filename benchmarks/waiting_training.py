@@ -18,8 +18,8 @@ QUESTIONS = 20
 # Each is in a fair share of the synthetic records.
 TOPICS = (
     *("osteoporosis", "COPD", "colonoscopy", "tamoxifen", "lumpectomy", "radiation", "chemotherapy"),
-    *("fracture", "fibrillation", "kidney", "vertigo", "pneumonia", "mastectomy", "BMI", "cataract"),
-    *("cystitis", "ankle", "cholecystectomy", "shoulder", "carcinoma"),
+    *("fracture", "fibrillation", "kidney", "vertigo", "pneumonia", "mastectomy", "asthma", "cataract"),
+    *("reflux", "ankle", "cholecystectomy", "shoulder", "carcinoma"),
 )
 
 
