@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks import waiting_demo, waiting_search, waiting_training
 from benchmarks.report import Figure, clean_up_when_terminated, report, say
 
-FORM_SHARE = 10
-"""A whole form is timed on a cohort so many times smaller."""
+FORM_SHARE, HIGHLIGHTERS_SHARE = 10, 50
+"""Twenty questions are timed on a cohort so many times smaller."""
 
 PARTS: dict[str, Callable[[Path, int, int], list[Figure]]] = {
     "search": waiting_search.measure,
@@ -20,7 +20,7 @@ PARTS: dict[str, Callable[[Path, int, int], list[Figure]]] = {
     ),
     "demo": lambda folder, records, words: waiting_demo.measure(folder),
     "highlighters": lambda folder, records, words: waiting_training.highlighters_vs_one(
-        folder, records // FORM_SHARE, words
+        folder, records // HIGHLIGHTERS_SHARE, words
     ),
 }
 
