@@ -22,8 +22,8 @@ def coder_context(request: HttpRequest, question: Question, shown: TrainedModel 
         "unlisted_count": len(unlisted),
         "methods": coding.METHODS,
         "default_method": coding.DEFAULT_METHOD,
-        "experiment": question.experiments.order_by("pk").last(),
         "experiment_job": last_job(question.jobs.all(), Job.Kind.EXPERIMENT),
+        "experiment": question.experiments.order_by("pk").last(),
         **(_details(request, question, shown) if shown else {}),
     }
 

@@ -31,6 +31,7 @@ def delegating_context(request: HttpRequest, form: Form) -> dict[str, Any]:
         _chosen(request, "error", ERRORS, DEFAULT_ERROR),
         _chosen(request, "recall", RECALLS, DEFAULT_RECALL),
     )
+    job = last_job(form.project.jobs.filter(question__form=form), Job.Kind.RULE)
     offers = groupby(offers_of(form, error=error, recall=recall), lambda offer: offer.question)
     by_question = {question: list(own) for question, own in offers}
     askable = [each for each in questions if not each.retired_at and not each.answer_type.may_identify]
@@ -40,7 +41,7 @@ def delegating_context(request: HttpRequest, form: Form) -> dict[str, Any]:
         "offered": [_row(question, by_question.get(question, [])) for question in askable],
         "can_leave": any(offer.groups for own in by_question.values() for offer in own),
         "has_unread_sample": has_unread_sample(form),
-        "job": last_job(form.project.jobs.filter(question__form=form), Job.Kind.RULE),
+        "job": job,
     }
 
 

@@ -23,13 +23,13 @@ def model(request: HttpRequest, pk: int) -> HttpResponse:
     if (learner := question.answer_type.learner) is None:
         return project_page(request, "models/none.html", question, agreements=agreements(question))
     template, context_of = _PAGES[learner]
+    job = last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE)
     versions = list(question.versions.select_related("learn_from", "score_on"))
     asked = [version for version in versions if str(version.version) == request.GET.get("version")]
     shown = next(iter(asked or versions), None)
     if shown:
         # Its weightiest words come from the notes.
         audit(access.signed_in(request), question.project_id, "model.read", model=shown.pk)
-    job = last_job(question.jobs.all(), Job.Kind.TRAIN, Job.Kind.ACTIVATE)
     return project_page(
         request,
         template,

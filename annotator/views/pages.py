@@ -41,4 +41,5 @@ def page_of(request: HttpRequest, rows: QuerySet) -> Page:
 
 
 def last_job(jobs: QuerySet[Job], *kinds: Job.Kind) -> Job | None:
+    """Read it before what the job makes. If it ends in between, its card then reloads the page."""
     return jobs.filter(kind__in=kinds).order_by("pk").last()

@@ -37,9 +37,9 @@ def weak_labels(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         "questions/weak_labels.html",
         question,
+        job=last_job(question.jobs.all(), Job.Kind.LABEL),
         rule=question.label_rule,
         progress=progress_of(question),
         columns=column_names(question.project),
         has_imported=question.cases.exclude(imported_label=None).exists(),
-        job=last_job(question.jobs.all(), Job.Kind.LABEL),
     )
