@@ -7,6 +7,7 @@ import pytest
 from annotator.models import Question
 from annotator.views.conditions import in_words
 from tests.support.forms import WITH_HEART_FAILURE, WITHOUT_HEART_FAILURE, FormStudy, choices
+from tests.support.pages import markup
 
 
 def open_page(heart, path):
@@ -16,7 +17,7 @@ def open_page(heart, path):
 
 
 def words_of(heart, path):
-    return html.unescape(" ".join(open_page(heart, path).text.split()))
+    return html.unescape(markup(open_page(heart, path)))
 
 
 def offered(heart, path):

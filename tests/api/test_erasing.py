@@ -12,6 +12,7 @@ from annotator.formats.temporary import temporary_folder
 from annotator.models import AuditEvent
 from tests.support.cohort import EVIDENCE, cohort
 from tests.support.forms import WITH_HEART_FAILURE
+from tests.support.pages import markup
 
 PATIENT = "withdrawn-77"
 NOTE = {"patient_id": PATIENT, "note_id": "1", "codes": "C50.9", "text": f"Zebulon Quill. {EVIDENCE}"}
@@ -72,7 +73,7 @@ def test_an_erasure_takes_a_forms_text_answers_and_drafts_even_under_a_lock(hear
     assert tables_with("Zebulon") == {"Review", "Case", "Assignment"}
     heart.admin.post(f"projects/{project.pk}/erasures/", patient="A")
     assert tables_with("Zebulon") == set()
-    assert "1 record was erased" in " ".join(heart.admin.client.get(f"/{heart.path}report/").text.split())
+    assert "1 record was erased" in markup(heart.admin.client.get(f"/{heart.path}report/"))
 
 
 def test_a_killed_jobs_temporary_folder_goes_after_a_day(db, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ from modeling.statistics.interval import exact_share
 from tests.support.delegating import POSITIVES, RECORDS, Delegating
 from tests.support.forms import WITH_HEART_FAILURE, WITHOUT_HEART_FAILURE, FormStudy
 from tests.support.outside import HEADER, TABLE, outside
+from tests.support.pages import markup
 from tests.support.suggestions import NOTES
 
 
@@ -106,7 +107,7 @@ def test_a_source_is_scored_beside_the_suggester_on_the_same_answers(form, revie
     assert (hf["suggestions"], hf["in_view"], hf["right"]["low"]) == (3, 1, exact_share(2, 3).low)
     # Within the question's tolerance; and "not documented" is not "never".
     assert counts(score(form, "ef"), "right") + counts(score(form, "smoking"), "right") == [(1, 1), (0, 1)]
-    page = " ".join(form.admin.client.get(f"/{form.path}suggestions/").text.split())
+    page = markup(form.admin.client.get(f"/{form.path}suggestions/"))
     assert "2 of 3" in page and "in view: 4 of the 6" in page
 
 
